@@ -3,6 +3,7 @@
 
 mod project;
 
+mod cases;
 mod faults;
 mod parsing;
 

@@ -1,6 +1,5 @@
 //! Ordinary posts are never misread.
 
-mod cases;
 mod encodings;
 mod invariants;
 mod large;

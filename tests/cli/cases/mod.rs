@@ -1,6 +1,6 @@
-//! Runs the tables in `cases/`: each case is a small project, with its right result.
+//! Runs the tables in this folder: each case is a small project, with its right result.
 
-use crate::project::{Project, REPOSITORY};
+use crate::project::{Project, REPOSITORY, Ran};
 use regex_lite::Regex;
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashSet};
@@ -15,6 +15,7 @@ struct Case {
     files: BTreeMap<String, String>,
     /// How an editor stored the post and the files.
     saved: Vec<Saved>,
+    env: BTreeMap<String, String>,
     /// Commands that succeed before each `edit` is made.
     first: Vec<String>,
     edit: BTreeMap<String, (String, String)>,
@@ -22,11 +23,18 @@ struct Case {
     run: Option<String>,
     exit: i32,
     says: Vec<String>,
+    never_says: Vec<String>,
     /// Where all the errors are, as `LINE:COLUMN`.
     errors_at: Option<Vec<String>>,
     exists: Vec<String>,
     absent: Vec<String>,
+    /// Files that the judged command leaves as they are.
+    keeps: Vec<String>,
+    /// Text that no file in `site/` has.
+    site_lacks: Vec<String>,
     page_has: Vec<String>,
+    /// Regular expressions.
+    page_matches: Vec<String>,
     page_lacks: Vec<String>,
     html_has: Vec<String>,
     html_lacks: Vec<String>,
@@ -64,14 +72,24 @@ impl Case {
         for (name, text) in self.files.iter().chain([(&format!("posts/{slug}.md"), &self.post)]) {
             project.write(name, self.saved.iter().fold(text.clone(), |text, way| way.apply(&text)));
         }
+        let run = |command: &str| Ran::of(project.command(command).envs(&self.env));
         for command in &self.first {
-            project.ok(command);
+            run(command).exits(0);
         }
         for (name, (old, new)) in &self.edit {
             project.edit(name, old, new);
         }
-        let ran = project.run(self.run.as_deref().unwrap_or("posts/"));
-        let ran = ran.exits(self.exit).says(&borrowed(&self.says));
+        let kept = || Vec::from_iter(self.keeps.iter().map(|name| project.read(name)));
+        let before = kept();
+        let ran = run(self.run.as_deref().unwrap_or("posts/")).exits(self.exit);
+        let ran = ran.says(&borrowed(&self.says)).never_says(&borrowed(&self.never_says));
+        assert_eq!(kept(), before);
+        for (name, bytes) in project.files("site") {
+            let text = String::from_utf8_lossy(&bytes);
+            self.site_lacks
+                .iter()
+                .for_each(|part| assert!(!text.contains(part), "{part:?} in {name}"));
+        }
         if let Some(places) = &self.errors_at {
             let mut reported = found(r"--> .*?:(\d+:\d+)", &ran.stderr);
             reported.sort_by_key(|place| places.iter().position(|wanted| wanted == place));
@@ -89,6 +107,9 @@ impl Case {
         let article = &html[html.find("<article").unwrap_or(0)..];
         project.shows(slug, &borrowed(&self.page_has));
         self.page_lacks.iter().for_each(|part| assert!(!text.contains(part), "{part:?} in {text}"));
+        for pattern in &self.page_matches {
+            assert!(Regex::new(pattern).unwrap().is_match(&text), "no {pattern:?} in {text}");
+        }
         for part in &self.html_has {
             assert!(html.contains(part), "no {part:?} in {article}");
         }
@@ -119,12 +140,14 @@ fn found(pattern: &str, text: &str) -> Vec<String> {
     Regex::new(pattern).unwrap().captures_iter(text).map(|found| tidy(&found[1])).collect()
 }
 
+/// The variable `CASE` narrows a table to the cases with that text in their name.
 fn check_table(name: &str) {
-    let path = format!("{REPOSITORY}/tests/cli/parsing/cases/{name}.toml");
+    let path = format!("{REPOSITORY}/tests/cli/cases/{name}.toml");
     let cases: BTreeMap<String, Case> =
         toml::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
+    let only = std::env::var("CASE").unwrap_or_default();
     let mut wrong = Vec::new();
-    for (name, case) in &cases {
+    for (name, case) in cases.iter().filter(|(name, _)| name.contains(&only)) {
         if catch_unwind(|| case.check()).is_err() {
             eprintln!("↑ in the case {name}");
             wrong.push(name);
@@ -139,4 +162,7 @@ macro_rules! tables {
     };
 }
 
+// Ordinary posts are never misread.
 tables!(kinds, maths, front_matter, cells, mentions, blocks, bibliography, files);
+// A green check can be believed.
+tables!(verdicts, values, recorded, privacy, written_files);
