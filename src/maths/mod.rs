@@ -44,7 +44,10 @@ macro_rules! portable {
         }
 
         /// The C names that the runtime exports when it is built for posts.
-        pub const EXPORTED: &[&str] = &[$($c_name, concat!($c_name, "f"),)+ "sincos", "sincosf"];
+        pub const EXPORTED: &[&str] = &[
+            $($c_name, concat!($c_name, "f"),)+
+            "sincos", "sincosf", "__sincos_stret", "__sincosf_stret", "__exp10", "__exp10f",
+        ];
 
         /// Makes the linker take the exports in place of the platform's functions. A post's `main`
         /// calls it; in any other build it does nothing.
@@ -62,7 +65,7 @@ macro_rules! portable {
                     }
                     std::hint::black_box([double as *const (), single as *const ()]);
                 })+
-                std::hint::black_box([sincos as *const (), sincosf as *const ()]);
+                substitutes::link();
             }
         }
     };
@@ -119,18 +122,63 @@ pub fn sin_cos(x: f64) -> (f64, f64) {
     pxfm::f_sincos(x)
 }
 
-// LLVM merges a sine and a cosine of one argument into a call to one of these two.
-
+/// Functions that no author calls, but that LLVM puts in place of those that they do call. It
+/// merges a sine and a cosine of one argument, and turns a power of ten into `exp10`.
 #[cfg(docbuild_runtime)]
-#[unsafe(no_mangle)]
-unsafe extern "C" fn sincos(x: f64, sine: *mut f64, cosine: *mut f64) {
-    // SAFETY: C's contract for `sincos` is that both pointers can be written through.
-    unsafe { (*sine, *cosine) = sin_cos(x) }
-}
+mod substitutes {
+    use super::{exp10, sin_cos, single};
 
-#[cfg(docbuild_runtime)]
-#[unsafe(no_mangle)]
-unsafe extern "C" fn sincosf(x: f32, sine: *mut f32, cosine: *mut f32) {
-    // SAFETY: as for `sincos`.
-    unsafe { (*sine, *cosine) = single::sin_cos(x) }
+    pub fn link() {
+        std::hint::black_box([
+            sincos as *const (),
+            sincosf as *const (),
+            __sincos_stret as *const (),
+            __sincosf_stret as *const (),
+            __exp10 as *const (),
+            __exp10f as *const (),
+        ]);
+    }
+
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn sincos(x: f64, sine: *mut f64, cosine: *mut f64) {
+        // SAFETY: C's contract for `sincos` is that both pointers can be written through.
+        unsafe { (*sine, *cosine) = sin_cos(x) }
+    }
+
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn sincosf(x: f32, sine: *mut f32, cosine: *mut f32) {
+        // SAFETY: as for `sincos`.
+        unsafe { (*sine, *cosine) = single::sin_cos(x) }
+    }
+
+    // Apple's C library has its own names for these. They are exported on every system, so that
+    // tests can run them anywhere.
+
+    #[repr(C)]
+    struct SinCos<F> {
+        sine: F,
+        cosine: F,
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn __sincos_stret(x: f64) -> SinCos<f64> {
+        let (sine, cosine) = sin_cos(x);
+        SinCos { sine, cosine }
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn __sincosf_stret(x: f32) -> SinCos<f32> {
+        let (sine, cosine) = single::sin_cos(x);
+        SinCos { sine, cosine }
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn __exp10(x: f64) -> f64 {
+        exp10(x)
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn __exp10f(x: f32) -> f32 {
+        single::exp10(x)
+    }
 }

@@ -17,18 +17,24 @@ const ACCURACY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/external/same
 const NOT_CORRECTLY_ROUNDED: [&str; 5] =
     ["std.acosh", "std.asinh", "std.atanh", "std.log", "std.powi"];
 
+/// A project with the probe as `f64` and as `f32`.
+pub fn probe_posts() -> Project {
+    let project = Project::empty();
+    for (float, module, suffix) in [("f64", "maths", ""), ("f32", "maths::single", "f")] {
+        let precision = cell(&format!(
+            "type F = {float};\nuse docbuild::{module} as ours;\n\
+             macro_rules! c_name {{ ($name:literal) => {{ concat!($name, {suffix:?}) }} }}"
+        ));
+        project.write(&format!("posts/{float}.md"), precision + PROBE);
+    }
+    project
+}
+
 /// A copy of a project in which both probes are compiled and accepted.
-fn probes() -> Project {
+pub fn probes() -> Project {
     static ACCEPTED: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
-        let project = Project::empty();
-        for (float, module, suffix) in [("f64", "maths", ""), ("f32", "maths::single", "f")] {
-            let precision = cell(&format!(
-                "type F = {float};\nuse docbuild::{module} as ours;\n\
-                 macro_rules! c_name {{ ($name:literal) => {{ concat!($name, {suffix:?}) }} }}"
-            ));
-            project.write(&format!("posts/{float}.md"), precision + PROBE);
-        }
-        project.ok("accept");
+        let project = probe_posts();
+        Ran::of(project.command("accept").env_remove("SAMPLE")).exits(0);
         project.files("")
     });
     let project = Project::empty();
@@ -44,13 +50,14 @@ fn constant_and_run_time_arguments_agree_for_every_export() {
     let project = probes();
     project.ok("build");
     let pages = ["f64", "f32"].map(|float| project.text(float));
-    let probed = |page: &str, name| {
+    let probed = |page: &str, name: &str| {
         let line = format!(r"\b{name}: 101600 at run time, 128 constant");
         regex_lite::Regex::new(&line).unwrap().is_match(page)
     };
     for name in docbuild::maths::EXPORTED {
-        let page = &pages[usize::from(name.ends_with('f'))];
-        assert!(probed(page, name.trim_end_matches('f')), "{name} has no probe");
+        let double = name.trim_end_matches('f').replace("f_stret", "_stret");
+        let page = if double == *name { &pages[0] } else { &pages[1] };
+        assert!(probed(page, &double), "{name} has no probe");
     }
 }
 
@@ -120,8 +127,13 @@ panic = "abort"
 fn hostile_flags_and_cargo_settings_change_nothing() {
     let project = probes();
     project.ok("clean");
-    // Cargo reads the settings above the folder that it builds in, so the cache goes below them.
+    // Cargo always reads the settings in its home. This one shares the user's crates.
     project.write(".cargo/config.toml", HOSTILE_CONFIG);
+    std::os::unix::fs::symlink(
+        crate::cargo_home().join("registry"),
+        project.path(".cargo/registry"),
+    )
+    .unwrap();
     let encoded = HOSTILE_FLAGS.replace(' ', "\x1f");
     let hostile = [
         ("RUSTFLAGS", HOSTILE_FLAGS),
@@ -137,7 +149,9 @@ fn hostile_flags_and_cargo_settings_change_nothing() {
         ("DOCBUILD_RUNNER", WESTMERE),
     ];
     let cache = project.path("cache");
-    Ran::of(project.command("check").envs(hostile).env("DOCBUILD_CACHE", &cache)).exits(0);
+    let mut check = project.command("check");
+    check.envs(hostile).env("DOCBUILD_CACHE", &cache).env("CARGO_HOME", project.path(".cargo"));
+    Ran::of(&mut check).exits(0);
     assert!(cache.exists() && !project.has("elsewhere"));
 }
 
@@ -152,7 +166,7 @@ fn results_are_correctly_rounded_by_mpmath() {
     let report = judged.exits(0).stdout;
     println!("function, compared, not correctly rounded, largest error in ULPs, where\n{report}");
 
-    assert_eq!(report.lines().count(), 2 * 36);
+    assert_eq!(report.lines().count(), 2 * 38);
     for line in report.lines() {
         let [file, compared, wrong] = line.split(' ').collect::<Vec<_>>()[..3] else { panic!() };
         let (function, _) = file.rsplit_once('.').unwrap();

@@ -98,6 +98,8 @@ FUNCTIONS = {
     "sin_cos.0": Function(mp.sin, 1, "sin"),
     "sin_cos.1": Function(mp.cos, 1, "cos"),
     "sincos": Function(mp.sin, 1, "sin"),
+    "__sincos_stret": Function(mp.sin, 1, "sin"),
+    "__exp10": Function(lambda x: power(10, x), 1, "exp10"),
     "std.asinh": Function(mp.asinh, 1, "asinh"),
     "std.acosh": Function(mp.acosh, 1, "acosh"),
     "std.atanh": Function(mp.atanh, 1, "atanh"),
