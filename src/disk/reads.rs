@@ -4,6 +4,7 @@ use super::seal::Stamp;
 use super::{Digest, Seal};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -12,14 +13,14 @@ use std::time::SystemTime;
 pub struct Reads {
     files: BTreeMap<PathBuf, Option<Seal>>,
     variables: BTreeMap<String, Digest>,
-    /// A file changed while it was in use, so nobody knows which version was read.
-    raced: bool,
+    /// Nobody knows what was read, as when a file changed while it was in use.
+    unknown: bool,
 }
 
 impl Reads {
     /// Reads that never hold.
     pub fn unknown() -> Self {
-        Reads { raced: true, ..Reads::default() }
+        Reads { unknown: true, ..Reads::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -29,14 +30,25 @@ impl Reads {
     pub fn absorb(&mut self, other: Reads) {
         self.files.extend(other.files);
         self.variables.extend(other.variables);
-        self.raced |= other.raced;
+        self.unknown |= other.unknown;
     }
 
     /// Adds a file that was read at some time after `since`. A relative path starts at `base`.
     pub fn add_file(&mut self, base: &Path, path: PathBuf, since: SystemTime) {
         let full = base.join(&path);
-        self.files.insert(path, Seal::of(&full, None));
-        self.raced |= full.metadata().is_ok_and(|file| !Stamp::of(&file).is_before(since));
+        let seal = Seal::of(&full, None);
+        let is_unchanged = full.metadata().is_ok_and(|file| Stamp::of(&file).is_before(since));
+        self.unknown |= seal.is_none() || !is_unchanged;
+        self.files.insert(path, seal);
+    }
+
+    /// As [`Reads::add_file`], for a file that need not be there, but counts once it is.
+    pub fn add_optional_file(&mut self, path: PathBuf, since: SystemTime) {
+        if File::open(&path).is_ok() {
+            self.add_file(Path::new(""), path, since);
+        } else {
+            self.files.insert(path, None);
+        }
     }
 
     pub fn add_variable(&mut self, name: &str) {
@@ -49,7 +61,7 @@ impl Reads {
             Seal::of(&base.join(path), old.as_ref()).map(|now| now.digest)
                 == old.map(|old| old.digest)
         };
-        !self.raced
+        !self.unknown
             && self.files.iter().all(same)
             && self.variables.iter().all(|(name, old)| variable(name) == *old)
     }
@@ -58,10 +70,14 @@ impl Reads {
         self.files.iter().filter_map(|(path, seal)| Some((path.as_path(), seal.as_ref()?.digest)))
     }
 
-    /// The same wherever the files are, and never the same twice after a race.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        self.variables.keys().map(String::as_str)
+    }
+
+    /// The same wherever the files are, and never the same twice if they are unknown.
     pub fn digest(&self) -> Digest {
         let contents: Vec<_> = self.files().map(|(_, digest)| digest).collect();
-        Digest::of(&(contents, &self.variables, self.raced.then(SystemTime::now)))
+        Digest::of(&(contents, &self.variables, self.unknown.then(SystemTime::now)))
     }
 }
 

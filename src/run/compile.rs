@@ -51,7 +51,7 @@ impl Workshop<'_> {
                 .push(index);
         }
         if !groups.is_empty() {
-            self.runtime()?;
+            self.libraries.runtime()?;
         }
         let size = |posts: usize| posts.div_ceil(rayon::current_num_threads()).min(POSTS_PER_CRATE);
         let crates: Vec<_> =

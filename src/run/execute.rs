@@ -3,15 +3,16 @@
 use super::compile::EXECUTABLE;
 use super::process::{self, End, MAX_PRINTED, Search, supervise};
 use super::transcript::Tally;
-use super::{Compiled, Job, Workshop, cannot_cache};
+use super::{Compiled, Job, Library, Workshop, cannot_cache};
 use crate::cell::channel::{CLOCK_FILE, CONTROLS_FILE, EVENTS_FILE, PRINTED_FILE};
 use crate::cell::control::Moved;
 use crate::cell::event::Message;
 use crate::cell::harness::{FOLDER_VARIABLE, POST_VARIABLE};
 use crate::cell::wire::Wire;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::disk::{self, Digest};
 use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
@@ -28,6 +29,10 @@ const COUNTED_AT: u64 = 32 << 20;
 /// The file of printed text starts with this many zeros. A post that opens `/dev/stdout` as a file
 /// empties it, and they go missing.
 pub(super) const MARGIN: usize = 4096;
+
+/// The variable that tells the system's loader where to find shared libraries.
+const LOADER_PATH: &str =
+    if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
 
 const RECORDING: &str = "recording";
 
@@ -66,7 +71,16 @@ impl Workshop<'_> {
         if timed {
             self.log_steps(&folder.path().join(CLOCK_FILE), job);
         }
-        recording.map_err(|error| cannot_cache(&error).in_file(&job.source.name))
+        let recording =
+            recording.map_err(|error| cannot_cache(&error).in_file(&job.source.name))?;
+        // A program's first act is to send an event. These are the statuses of a failed loader.
+        if recording.events.is_empty() && matches!(recording.end, End::Exited(126 | 127)) {
+            let executable = format!("{}: ", self.shelf(job.slug).join(EXECUTABLE).display());
+            let said = String::from_utf8_lossy(&recording.printed).replace(&executable, "");
+            let error = Diagnostic::error("this post's program could not start");
+            return Err(error.in_file(&job.source.name).note(said.trim()));
+        }
+        Ok(recording)
     }
 
     /// The run that was kept for this program with these `inputs`.
@@ -113,6 +127,9 @@ impl Workshop<'_> {
         let mut command = under_runner(&self.shelf(job.slug).join(EXECUTABLE));
         command.current_dir(&job.folder).stdout(printed.try_clone()?).stderr(printed.try_clone()?);
         command.env(FOLDER_VARIABLE, folder).env(POST_VARIABLE, compiled.index.to_string());
+        if let Some(library) = &job.library {
+            command.env(LOADER_PATH, self.loader_path(library));
+        }
         let read = |name| fs::read(folder.join(name));
         let (most_printed, mut counted) = (MARGIN as u64 + MAX_PRINTED, false);
         let floods = || {
@@ -139,6 +156,17 @@ impl Workshop<'_> {
             end,
             uncut: compiled.uncut,
         })
+    }
+
+    /// As under `cargo run`, the shared libraries that were built or linked come first.
+    fn loader_path(&self, library: &Library) -> OsString {
+        let mut folders = library.linking.shared_library_folders();
+        folders.push(self.toolchain.libraries.clone());
+        let inherited = env::var_os(LOADER_PATH).filter(|path| !path.is_empty());
+        folders.extend(inherited.iter().flat_map(env::split_paths));
+        // The variable cannot name a folder with a colon.
+        folders.retain(|folder| env::join_paths([folder]).is_ok());
+        env::join_paths(folders).unwrap_or_default()
     }
 
     fn log_steps(&self, clock: &Path, job: &Job) {

@@ -4,19 +4,18 @@
 //! [`Program`], which `rustc` alone compiles against them. Running it leaves a [`Recording`], which
 //! reads as a [`Transcript`] of what each step showed and asserted.
 
-mod cargo;
 mod compile;
 mod debug_text;
-mod dependencies;
+mod dep_info;
 mod execute;
 mod generate;
-mod inventory;
-mod library;
+mod libraries;
 mod matrix_fields;
 mod process;
 mod program;
 mod rustc;
 mod rustc_messages;
+mod scratch;
 mod sealed;
 mod shape;
 mod toolchain;
@@ -24,21 +23,21 @@ mod transcript;
 
 pub use compile::Compiled;
 pub use debug_text::Exact;
-pub use dependencies::{Locking, Request};
 pub use execute::Recording;
-pub use library::{Library, clear_shared_cache, shared_cache};
+pub use libraries::{Library, Locking, Request, clear_shared_cache};
 pub use matrix_fields::MatrixFields;
 pub use process::{Cancel, End, capture};
 pub use program::Program;
+pub use scratch::{SCRATCH, cannot_cache};
 pub use toolchain::Toolchain;
 pub use transcript::{Output, Played, Transcript, Written};
 
-use crate::diagnostic::{Diagnostic, Progress, Result, Source};
+use crate::diagnostic::{Progress, Result, Source};
 use crate::disk::Digest;
 use crate::post::Post;
-use std::collections::HashMap;
+use libraries::Libraries;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 use tempfile::TempDir;
 
 /// All that it takes to compile and run the posts of one project.
@@ -48,8 +47,7 @@ pub struct Workshop<'a> {
     cache: PathBuf,
     pub cancel: &'a Cancel,
     pub progress: &'a Progress,
-    runtime: OnceLock<Result<Library>>,
-    libraries: Mutex<HashMap<Digest, Result<Arc<Library>>>>,
+    libraries: Libraries<'a>,
 }
 
 /// A post that is ready to be compiled and run.
@@ -70,8 +68,17 @@ impl<'a> Workshop<'a> {
         cancel: &'a Cancel,
         progress: &'a Progress,
     ) -> Self {
-        let (runtime, libraries) = Default::default();
-        Workshop { toolchain, cache, cancel, progress, runtime, libraries }
+        let project = cache.parent().unwrap_or(&cache).to_path_buf();
+        let libraries = Libraries::new(toolchain.clone(), project, cache.clone(), cancel, progress);
+        Workshop { toolchain, cache, cancel, progress, libraries }
+    }
+
+    pub fn runtime_version() -> &'static str {
+        libraries::runtime_version()
+    }
+
+    pub fn dependencies(&self, request: &Request, locking: Locking) -> Result<Arc<Library>> {
+        self.libraries.declared(request, locking)
     }
 
     /// Deletes what is cached for posts other than these.
@@ -89,15 +96,6 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn scratch(&self) -> Result<TempDir> {
-        let folder = self.cache.join(SCRATCH);
-        let made = std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempdir_in(folder));
-        made.map_err(|error| cannot_cache(&error))
+        scratch::scratch_in(&self.cache)
     }
-}
-
-/// The folder of the project's cache that holds nothing between builds.
-pub const SCRATCH: &str = "scratch";
-
-pub fn cannot_cache(error: &std::io::Error) -> Diagnostic {
-    Diagnostic::cannot("write to docbuild's cache", error.kind())
 }

@@ -1,17 +1,18 @@
 //! One call of rustc: the crate that it is given, its flags, and what it says that it read.
 
-use super::cargo::CODE_FLAGS;
+use super::dep_info::DepInfo;
 use super::generate::POST_FOLDER;
+use super::libraries::{CODE_FLAGS, Library, RUNTIME};
 use super::process::{End, capture};
 use super::rustc_messages::{self, Message};
 use super::{Job, Workshop, cannot_cache};
 use crate::cell::channel::SOURCE_ENDING;
 use crate::diagnostic::Diagnostic;
-use crate::disk::Reads;
+use crate::disk::{self, Reads};
 use crate::post::{MAX_CELLS, Snippet};
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
@@ -51,17 +52,7 @@ impl Workshop<'_> {
         let depth = modules.iter().map(|module| module.text.matches("::enter(").count()).max();
         let stack = (32 << 20) + (64 << 10) * depth.unwrap_or(0).min(MAX_CELLS);
         rustc.env("RUST_MIN_STACK", stack.to_string()).env("TMPDIR", folder.path());
-        let libraries = [Some(self.runtime()?), job.library.as_deref()];
-        // A declared `nalgebra` replaces the runtime's, but nothing replaces the runtime.
-        let mut crates: BTreeMap<_, _> =
-            libraries.iter().flatten().flat_map(|library| library.crates()).collect();
-        crates.extend(self.runtime()?.crates().filter(|(name, _)| *name == "docbuild"));
-        rustc.args(crates.iter().map(|(name, file)| format!("--extern={name}={}", file.display())));
-        let search = libraries
-            .iter()
-            .flatten()
-            .flat_map(|library| library.search_paths(self.toolchain.host()));
-        rustc.args(search.map(|path| format!("-L{path}")));
+        rustc.args(link_flags(self.libraries.runtime()?, job.library.as_deref()));
 
         let start = SystemTime::now();
         let done = self
@@ -84,35 +75,43 @@ impl Workshop<'_> {
     }
 }
 
+/// The flags by which rustc finds the runtime and the declared crates.
+fn link_flags(runtime: &Library, declared: Option<&Library>) -> Vec<String> {
+    let libraries = || [runtime].into_iter().chain(declared);
+    // A declared `nalgebra` replaces the runtime's, but nothing replaces the runtime.
+    let mut crates: BTreeMap<_, _> = libraries().flat_map(Library::crates).collect();
+    crates.extend(runtime.crates().filter(|(name, _)| *name == RUNTIME));
+    let mut flags = Vec::new();
+    for (name, files) in crates {
+        flags.extend(files.iter().map(|file| format!("--extern={name}={file}")));
+    }
+    let search_paths = libraries().flat_map(|library| &library.linking.search_paths);
+    flags.extend(search_paths.map(|path| format!("-L{path}")));
+    flags
+}
+
 impl Attempt {
+    /// What `include_str!`, `env!` and their kin took in.
     pub fn reads(&self, job: &Job) -> Reads {
+        let scratch = self.folder.path();
+        let Ok(DepInfo { files, variables }) = DepInfo::read(&scratch.join("post.d")) else {
+            return Reads::unknown();
+        };
         let mut reads = Reads::default();
-        let (files, variables) = read_dep_info(&self.folder.path().join("post.d"));
         for file in files {
-            match file.strip_prefix(POST_FOLDER) {
-                Ok(path) => reads.add_file(&job.folder, path.to_path_buf(), self.start),
-                Err(_) if file.is_absolute() => reads.add_file(&job.folder, file, self.start),
-                Err(_) => {}
+            if let Ok(path) = file.strip_prefix(POST_FOLDER) {
+                reads.add_file(&job.folder, path.to_path_buf(), self.start);
+                continue;
+            }
+            let path = disk::normalized(&scratch.join(file));
+            let is_generated = path.parent() == Some(scratch);
+            if !is_generated {
+                reads.add_file(&job.folder, path, self.start);
             }
         }
         variables.iter().for_each(|name| reads.add_variable(name));
         reads
     }
-}
-
-/// The files and the environment variables that rustc says it read.
-pub(super) fn read_dep_info(path: &Path) -> (Vec<PathBuf>, Vec<String>) {
-    let text = fs::read_to_string(path).unwrap_or_default();
-    let files = text
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| line.strip_suffix(':'));
-    let variables =
-        text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-    (
-        files.map(|file| file.replace("\\ ", " ").into()).collect(),
-        variables.map(String::from).collect(),
-    )
 }
 
 pub(super) fn module_file(index: usize) -> String {

@@ -11,18 +11,20 @@ use std::{env, fs};
 pub struct Toolchain {
     pub(super) rustc: PathBuf,
     pub(super) cargo: PathBuf,
+    /// The folder of the standard library, which a crate of type `dylib` loads at run time.
+    pub(super) libraries: PathBuf,
     /// All that `rustc -vV` says.
     description: String,
 }
 
 impl Toolchain {
-    /// The toolchain that `cargo` would use in `root`.
+    /// The toolchain that `cargo` would use in `root`. The answer is kept in the `cache` folder.
     pub fn find(root: &Path, cache: &Path) -> Result<Self> {
-        let named = env::var_os("RUSTC").filter(|name| !name.is_empty());
-        let rustc = on_path(named.as_deref().unwrap_or("rustc".as_ref()).as_ref())
-            .ok_or_else(|| missing("rustc"))?;
+        let rustc = named_rustc().ok_or_else(|| missing("rustc"))?;
         let (memo, choice) = (cache.join("toolchain"), choice(&rustc, root));
-        let key = |toolchain: &Toolchain| Digest::of(&(choice, Seal::glance(&toolchain.rustc)));
+        let key = |toolchain: &Toolchain| {
+            Digest::of(&(env!("DOCBUILD_BUILD"), choice, Seal::glance(&toolchain.rustc)))
+        };
         if let Some((old_key, toolchain)) = disk::load::<(Digest, Toolchain)>(&memo)
             && old_key == key(&toolchain)
         {
@@ -37,7 +39,9 @@ impl Toolchain {
         let rustc = if is_known { real } else { rustc };
         let cargo = Some(tools.join("cargo")).filter(|cargo| cargo.is_file());
         let cargo = cargo.or_else(|| on_path("cargo".as_ref())).ok_or_else(|| missing("cargo"))?;
-        let toolchain = Toolchain { description: ask(&rustc, root, "-vV")?, rustc, cargo };
+        let libraries = ask(&rustc, root, "--print=target-libdir")?.trim().into();
+        let description = ask(&rustc, root, "-vV")?;
+        let toolchain = Toolchain { rustc, cargo, libraries, description };
         toolchain.refuse_if_old()?;
         if is_known {
             disk::save(&memo, &(key(&toolchain), &toolchain));
@@ -48,6 +52,12 @@ impl Toolchain {
     /// "rustc 1.95.0 (…) on x86_64-unknown-linux-gnu".
     pub fn version(&self) -> String {
         format!("{} on {}", self.description.lines().next().unwrap_or_default(), self.host())
+    }
+
+    /// The release of the Rust in use in `root`, if there is one: "1.95.0", or "1.97.0-nightly".
+    pub fn release_in(root: &Path) -> Option<String> {
+        let description = ask(&named_rustc()?, root, "-vV").ok()?;
+        description.lines().find_map(|line| line.strip_prefix("release: ")).map(String::from)
     }
 
     pub fn identity(&self) -> Digest {
@@ -85,6 +95,11 @@ fn choice(rustc: &Path, root: &Path) -> Digest {
         pins.chain([home.join("settings.toml")]).map(|file| fs::read(file).ok()).collect();
     let paths = [rustc, root, &home].map(Path::as_os_str);
     Digest::of(&(paths, Seal::glance(rustc), env::var_os("RUSTUP_TOOLCHAIN"), files))
+}
+
+fn named_rustc() -> Option<PathBuf> {
+    let named = env::var_os("RUSTC").filter(|name| !name.is_empty());
+    on_path(named.as_deref().unwrap_or("rustc".as_ref()).as_ref())
 }
 
 fn on_path(program: &Path) -> Option<PathBuf> {

@@ -48,7 +48,7 @@ impl Goal {
         match self {
             Goal::Build | Goal::Accept { .. } => Locking::Write,
             Goal::Check => Locking::Refuse,
-            Goal::Preview | Goal::Trial(_) => Locking::Pretend,
+            Goal::Preview | Goal::Trial(_) => Locking::CacheOnly,
         }
     }
 }

@@ -172,38 +172,33 @@ fn a_slip_in_a_path_dependency_is_shown_and_costs_no_other_crate_a_build() {
 }
 
 #[test]
-fn what_a_build_script_reads_is_watched() {
+fn a_crate_that_a_build_script_uses_too_is_linked_as_the_post_declares_it() {
     let bench = Workbench::new();
-    let code = r#"pub const TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/text"));"#;
-    write_crate(&bench, "made", "made", "", code);
-    bench.write("made/parts/one", "").write(
-        "made/build.rs",
-        r#"fn main() {
-            println!("cargo::rerun-if-changed=parts\ncargo::rerun-if-env-changed=WORD");
-            let parts = std::fs::read_dir("parts").unwrap().count();
-            let text = format!("{parts} {}", std::env::var("WORD").unwrap_or("parts".into()));
-            std::fs::write(std::env::var("OUT_DIR").unwrap() + "/text", text).unwrap();
-        }"#,
+    let code = r#"pub const FOR_SCRIPT: bool = cfg!(feature = "script");"#;
+    write_crate(&bench, "both", "both", "[features]\nscript = []", code);
+    let uses = "[build-dependencies]\nboth = { path = \"../both\", features = [\"script\"] }";
+    write_crate(&bench, "user", "user", uses, "");
+    bench.write("user/build.rs", "fn main() { assert!(both::FOR_SCRIPT) }");
+    let macros = "#[proc_macro] pub fn same(code: proc_macro::TokenStream) -> proc_macro::TokenStream { code }";
+    write_crate(&bench, "macros", "macros", "[lib]\nproc-macro = true", macros);
+    let declared =
+        "both: { path: ../both }\n  user: { path: ../user }\n  macros: { path: ../macros }";
+    bench.post("a", declared, "macros::same!(both::FOR_SCRIPT)").ok("build");
+    bench.shows("a", &["FOR_SCRIPT) false"]).edit(
+        "macros/src/lib.rs",
+        "{ code }",
+        "{ \"7\".parse().unwrap() }",
     );
-    bench.post("a", "made: { path: ../made }", "show!(made::TEXT);");
     bench.ok("build");
-    bench.shows("a", &["1 parts"]).write("made/parts/two", "");
-    bench.ok("build");
-    bench.shows("a", &["2 parts"]);
-    Ran::of(bench.command("build").env("WORD", "pieces")).exits(0);
-    bench.shows("a", &["2 pieces"]);
+    bench.shows("a", &["FOR_SCRIPT) 7"]);
 }
 
 #[test]
-fn a_crate_that_changes_while_it_is_built_can_serve_two_posts() {
+fn a_lock_file_that_cannot_be_read_is_not_taken_for_a_missing_one() {
     let bench = Workbench::new();
-    write_crate(&bench, "restless", "restless", "", "pub const N: u8 = 1;");
-    bench.write("restless/build.rs", r#"fn main() { std::fs::write("stamp", "").unwrap() }"#);
-    for slug in ["a", "b"] {
-        bench.post(slug, "restless: { path: ../restless }", "show!(restless::N);");
-    }
-    bench.ok("build");
-    assert_eq!(bench.compiled(), ["build_script_build", "post", "restless"]);
+    bench.post("a", "itoa: 1", ITOA).write("refs/Cargo.lock/in-the-way", "");
+    bench.fails("build").says(&["cannot read refs/Cargo.lock"]);
+    assert!(!bench.has("refs/a.lock"));
 }
 
 #[test]

@@ -1,14 +1,20 @@
-//! Tests that need more than Rust: Python with mpmath, `qemu-x86_64`, git, or a package registry.
+//! Tests that need more than Rust: Python with mpmath, `qemu-x86_64`, git, a package registry, or
+//! the tools of `conda-packages.txt`.
 
 #[path = "../cli/project.rs"]
 mod project;
 
+mod apple;
+mod build_scripts;
 mod dependencies;
 mod install;
 mod library_cache;
 mod same_bits;
+mod toolchains;
 mod twins;
 mod workbench;
+mod workflow;
+mod workspaces;
 
 use project::{Project, Ran};
 use std::os::unix::fs::PermissionsExt;
@@ -18,6 +24,20 @@ use std::{env, fs};
 
 /// A processor with neither FMA nor AVX, as a value of `DOCBUILD_RUNNER`.
 const WESTMERE: &str = "qemu-x86_64 -cpu Westmere";
+
+/// The folder of programs that `conda-packages.txt` installs: a second Rust, and actionlint.
+fn conda_bin() -> PathBuf {
+    let default = || Path::new(project::REPOSITORY).join("target/conda");
+    let bin = env::var_os("DOCBUILD_TEST_CONDA").map_or_else(default, PathBuf::from).join("bin");
+    assert!(bin.is_dir(), "there is no {}: see tests/external/run", bin.display());
+    bin
+}
+
+/// `PATH`, with the second Rust first.
+fn path_with_second_rust() -> std::ffi::OsString {
+    let inherited = env::var_os("PATH").unwrap();
+    env::join_paths([conda_bin()].into_iter().chain(env::split_paths(&inherited))).unwrap()
+}
 
 /// Runs git, with none of the user's settings.
 #[track_caller]
@@ -40,14 +60,17 @@ fn commit(repository: &Project) -> String {
 /// Deletes the copies of this repository that cargo keeps, which carry the name of its folder.
 fn delete_clones(repository: &Project) -> usize {
     let name = repository.root().file_name().unwrap().to_string_lossy().to_lowercase();
-    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
-    let home = home.unwrap_or_else(|| env::home_dir().unwrap().join(".cargo"));
-    let clones = ["git/db", "git/checkouts"].map(|place| home.join(place).read_dir());
+    let clones = ["git/db", "git/checkouts"].map(|place| cargo_home().join(place).read_dir());
     let clones = clones.into_iter().flatten().flatten().flatten();
     clones
         .filter(|clone| clone.file_name().to_string_lossy().to_lowercase().starts_with(&name))
         .map(|clone| fs::remove_dir_all(clone.path()).unwrap())
         .count()
+}
+
+fn cargo_home() -> PathBuf {
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    home.unwrap_or_else(|| env::home_dir().unwrap().join(".cargo"))
 }
 
 fn make_executable(path: &Path) {

@@ -12,12 +12,29 @@ pub struct Workbench {
     pub tools: Project,
 }
 
+/// Has Rust 1.95 lay out its build folder as Rust 1.100 does, with metadata outside the rlib.
+const NEW_LAYOUT: [(&str, &str); 3] = [
+    ("RUSTC_BOOTSTRAP", "1"),
+    ("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true"),
+    ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true"),
+];
+
+/// With `DOCBUILD_TEST_LAYOUT=new`, every workbench uses the new layout.
+fn layout() -> &'static [(&'static str, &'static str)] {
+    let is_new = std::env::var("DOCBUILD_TEST_LAYOUT").is_ok_and(|layout| layout == "new");
+    if is_new { &NEW_LAYOUT } else { &[] }
+}
+
 /// A cache with nothing but the runtime, which is cheaper to copy than to build.
 static RUNTIME_ONLY: LazyLock<PathBuf> = LazyLock::new(|| {
-    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("runtime-only");
+    let name = if layout().is_empty() { "runtime-only" } else { "runtime-only-new-layout" };
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let build = || {
         let project = Project::with_post(&cell("1"));
-        Ran::of(project.command("build").env("DOCBUILD_CACHE", &cache)).exits(0)
+        Ran::of(
+            project.command("build").env("DOCBUILD_CACHE", &cache).envs(layout().iter().copied()),
+        )
+        .exits(0)
     };
     build();
     if folders_in(&cache.join("libraries")).len() > 1 {
@@ -53,7 +70,19 @@ impl Workbench {
     /// Writes `posts/SLUG.md`, with what follows `dependencies:` and one cell.
     pub fn post(&self, slug: &str, dependencies: &str, code: &str) -> &Self {
         let text = format!("---\ndependencies:\n  {dependencies}\n---\n\n{}", cell(code));
-        self.write(&format!("posts/{slug}.md"), text);
+        self.write(&format!("posts/{slug}.md"), text)
+    }
+
+    // These give the workbench back, so that a command chained to them uses its cache.
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        self.project.write(name, content);
+        self
+    }
+
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) -> &Self {
+        self.project.edit(name, old, new);
         self
     }
 
@@ -65,7 +94,7 @@ impl Workbench {
     pub fn command_in(&self, project: &Project, arguments: &str) -> Command {
         let mut command = project.command(arguments);
         command.env("DOCBUILD_CACHE", self.tools.path("cache"));
-        command.env("RUSTC", self.tools.path("rustc"));
+        command.env("RUSTC", self.tools.path("rustc")).envs(layout().iter().copied());
         command
     }
 

@@ -1,30 +1,114 @@
 //! Crates that cargo has built into the cache that all projects share.
 //!
 //! Each library has a folder and a lock beside it. Users hold the lock shared, a builder holds it
-//! alone. Every file in the folder is sealed, so damage is found and mended before it is linked.
+//! alone. The inventory lists every file with its digest, so damage is found before it is linked.
 
-use super::cargo::{Cargo, Package};
-use super::inventory::{FORMAT, INVENTORY, Inventory, build, intact, seal};
-use super::{Workshop, cannot_cache};
+use super::cargo::Cargo;
+use super::inventory::{FORMAT, Inventory};
+use super::linking::Linking;
+use super::package::Package;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::disk::{self, Digest, Reads};
+use crate::disk::Digest;
+use crate::run::process::Cancel;
+use crate::run::scratch::cannot_cache;
+use crate::run::toolchain::Toolchain;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use std::{env, io};
+use std::{env, io, thread};
 
 /// When a library is built, those beyond this many go, and those unused for this long.
 const KEPT: usize = 16;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
+/// A package that is built, and that nobody rebuilds or deletes while this lives.
 pub struct Library {
-    pub(super) folder: PathBuf,
+    pub folder: PathBuf,
+    pub linking: Linking,
     inventory: Inventory,
+    /// The files of the author's Cargo workspaces that chose its crates.
+    workspace_files: Vec<PathBuf>,
     _in_use: File,
 }
 
-pub fn shared_cache() -> Result<PathBuf> {
+impl Library {
+    /// Where the library of `package` is, or would be.
+    pub fn folder_of(package: &Package, toolchain: &Toolchain) -> Result<PathBuf> {
+        let key = Digest::of(&(FORMAT, toolchain.identity(), package.digest()));
+        Ok(shared_cache()?.join(format!("{}-{key}", package.name)))
+    }
+
+    /// The library of `package`, if it is built, whole and up to date.
+    pub fn open(package: &Package, toolchain: &Toolchain) -> Result<Option<Library>> {
+        let folder = Library::folder_of(package, toolchain)?;
+        let in_use = lock(&folder, File::lock_shared).map_err(|error| cannot_share(&error))?;
+        let inventory = Inventory::load_if_intact(&folder).filter(Inventory::is_current);
+        Ok(inventory.map(|inventory| Library::new(package, folder, inventory, in_use)))
+    }
+
+    pub fn open_or_build(
+        package: &Package,
+        toolchain: &Toolchain,
+        cancel: &Cancel,
+    ) -> Result<Library> {
+        let folder = Library::folder_of(package, toolchain)?;
+        loop {
+            if let Some(library) = Library::open(package, toolchain)? {
+                return Ok(library);
+            }
+            // Poll: another builder keeps a shared lock afterwards, so blocking would wait for its
+            // whole run.
+            let exclusive = match lock(&folder, |file| Ok(file.try_lock()?)) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock && !cancel.is_set() => {
+                    thread::sleep(Duration::from_millis(10 + u64::from(std::process::id() % 20)));
+                    continue;
+                }
+                locked => locked.map_err(|error| cannot_share(&error))?,
+            };
+            let earlier = Inventory::load_if_intact(&folder);
+            if earlier.is_none() && folder.exists() {
+                fs::remove_dir_all(&folder).map_err(|error| cannot_cache(&error))?;
+            }
+            let built =
+                Inventory::build(&Cargo::new(toolchain, cancel, package, &folder)?, earlier);
+            evict(folder.parent().unwrap_or(&folder), KEPT);
+            let inventory = built?;
+            // Another builder may slip in while the lock changes kind.
+            exclusive.lock_shared().map_err(|error| cannot_share(&error))?;
+            if Inventory::load(&folder).is_none_or(|saved| saved.identity == inventory.identity) {
+                return Ok(Library::new(package, folder, inventory, exclusive));
+            }
+        }
+    }
+
+    fn new(package: &Package, folder: PathBuf, inventory: Inventory, in_use: File) -> Library {
+        let linking = inventory.linking.in_folder(&folder);
+        let workspace_files = package.overrides.files.clone();
+        Library { folder, linking, inventory, workspace_files, _in_use: in_use }
+    }
+
+    pub fn identity(&self) -> Digest {
+        self.inventory.identity
+    }
+
+    pub fn versions(&self) -> &[(String, String)] {
+        &self.inventory.versions
+    }
+
+    /// The author's files that it was built from.
+    pub fn local_files(&self) -> impl Iterator<Item = &Path> {
+        let sources = self.inventory.reads.files().map(|(path, _)| path);
+        sources.chain(self.workspace_files.iter().map(PathBuf::as_path))
+    }
+
+    /// Each crate that a post can name, and its files.
+    pub fn crates(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.linking.crates.iter().map(|(name, files)| (name.as_str(), files.as_slice()))
+    }
+}
+
+fn shared_cache() -> Result<PathBuf> {
     let chosen = env::var_os("DOCBUILD_CACHE").filter(|folder| !folder.is_empty());
     let folder = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("docbuild")));
     let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
@@ -35,105 +119,6 @@ pub fn shared_cache() -> Result<PathBuf> {
 /// Deletes every library that no running build uses.
 pub fn clear_shared_cache() -> Result<()> {
     shared_cache().map(|cache| evict(&cache, 0))
-}
-
-impl Library {
-    pub fn identity(&self) -> Digest {
-        self.inventory.identity
-    }
-
-    pub fn versions(&self) -> &[(String, String)] {
-        &self.inventory.versions
-    }
-
-    /// The files of path dependencies.
-    pub fn local_files(&self) -> impl Iterator<Item = &Path> {
-        self.inventory.local.files().map(|(path, _)| path)
-    }
-
-    pub(super) fn crates(&self) -> impl Iterator<Item = (&str, PathBuf)> {
-        self.inventory.crates.iter().map(|(name, file)| (name.as_str(), self.folder.join(file)))
-    }
-
-    /// The values of `-L` by which rustc finds what the crates themselves use.
-    pub(super) fn search_paths(&self, host: &str) -> impl Iterator<Item = String> {
-        let folder = self.folder.display().to_string();
-        let crates =
-            [host, "."].map(|target| format!("dependency={folder}/target/{target}/docbuild/deps"));
-        crates
-            .into_iter()
-            .chain(self.inventory.native_search.iter().map(move |path| path.replace('\0', &folder)))
-    }
-}
-
-impl Workshop<'_> {
-    /// The library of `package`, if it is built, whole and up to date.
-    pub(super) fn open_library(&self, package: &Package) -> Result<Option<Library>> {
-        let folder = self.library_folder(package)?;
-        let in_use = lock(&folder, File::lock_shared).map_err(|error| cannot_share(&error))?;
-        let inventory = intact(&folder).filter(Inventory::is_current);
-        Ok(inventory.map(|inventory| Library { folder, inventory, _in_use: in_use }))
-    }
-
-    pub(super) fn library(&self, package: &Package) -> Result<Library> {
-        let folder = self.library_folder(package)?;
-        loop {
-            if let Some(library) = self.open_library(package)? {
-                return Ok(library);
-            }
-            // To wait here could be to wait for others to finish with what one of them just built.
-            let alone = match lock(&folder, |file| Ok(file.try_lock()?)) {
-                Err(error)
-                    if error.kind() == io::ErrorKind::WouldBlock && !self.cancel.is_set() =>
-                {
-                    std::thread::sleep(Duration::from_millis(
-                        10 + u64::from(std::process::id() % 20),
-                    ));
-                    continue;
-                }
-                locked => locked.map_err(|error| cannot_share(&error))?,
-            };
-            let inventory = self.build_library(package, &folder);
-            evict(folder.parent().unwrap_or(&folder), KEPT);
-            let inventory = inventory?;
-            // Another builder may slip in while the lock changes kind.
-            alone.lock_shared().map_err(|error| cannot_share(&error))?;
-            match disk::load::<Inventory>(&folder.join(INVENTORY)) {
-                Some(saved) if saved.identity != inventory.identity => {}
-                _ => return Ok(Library { folder, inventory, _in_use: alone }),
-            }
-        }
-    }
-
-    pub(super) fn library_folder(&self, package: &Package) -> Result<PathBuf> {
-        let Package { name, dependencies, lock, sources, flags } = package;
-        let sources: Vec<_> =
-            sources.iter().map(|(name, bytes)| (name, Digest::of_bytes(bytes))).collect();
-        let flags = (flags, super::cargo::CODE_FLAGS);
-        let key = (self.toolchain.identity(), dependencies.to_string(), lock, sources, flags);
-        Ok(shared_cache()?.join(format!("{name}-{}", Digest::of(&(FORMAT, key)))))
-    }
-
-    fn build_library(&self, package: &Package, folder: &Path) -> Result<Inventory> {
-        let earlier = intact(folder);
-        if earlier.is_none() && folder.exists() {
-            fs::remove_dir_all(folder).map_err(|error| cannot_cache(&error))?;
-        }
-        let cargo = Cargo { workshop: self, package, folder };
-        let built = build(&cargo, earlier.is_some());
-        let mut inventory = match built {
-            Ok(inventory) => inventory,
-            Err(error) => {
-                // A slip in a path dependency must not cost a rebuild of all the other crates.
-                let earlier = earlier.unwrap_or_default();
-                seal(folder, &mut Inventory { local: Reads::unknown(), ..earlier });
-                return Err(error);
-            }
-        };
-        inventory.seals = earlier.map(|earlier| earlier.seals).unwrap_or_default();
-        seal(folder, &mut inventory);
-        Ok(inventory)
-    }
 }
 
 /// Locks a library's folder, and notes that it was used.

@@ -1,188 +1,168 @@
 //! Asking cargo to resolve and build a package, with flags that the user's settings cannot change.
+//!
+//! Every fact about a build is one that cargo reports. The layout of its folders is no interface:
+//! Rust 1.100 changed it.
 
-use super::Workshop;
-use super::process::capture;
+use super::package::{CONFIG, Package};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::disk;
-use regex_lite::{Captures, Regex};
-use serde::Deserialize;
+use crate::run::process::{Cancel, capture};
+use crate::run::scratch::cannot_cache;
+use crate::run::toolchain::Toolchain;
+use cargo_metadata::{Artifact, Message, Metadata};
+use regex_lite::Regex;
+use std::collections::HashMap;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fs};
-use toml::{Table, toml};
+use std::{env, fs, io};
 
-/// What every crate in a post is compiled with. They come last, so they win over any profile.
-pub(super) const CODE_FLAGS: [&str; 6] = [
-    "-Copt-level=3",
-    "-Cpanic=unwind",
-    "-Coverflow-checks=on",
-    "-Cdebug-assertions=off",
-    "-Cdebuginfo=0",
-    "-Cllvm-args=-disable-fp-call-folding",
-];
+/// Cargo calls this in place of rustc for the package itself, and it saves the arguments.
+const WRAPPER: &str = "save-arguments";
+const WRAPPER_SCRIPT: &str = r#"#!/bin/sh
+[ -z "$CARGO_PRIMARY_PACKAGE" ] || printf '%s\0' "$@" > "$CARGO_MANIFEST_DIR/arguments"
+exec "$@"
+"#;
 
-/// The ways to call cargo for a lock file that may need new pins. They should be the newest
-/// versions, but those at hand are better than none.
-pub(super) const NEWEST: &[&[&str]] = &[&["--offline", "--locked"], &[], &["--offline"]];
-
-/// The ways to call it when every version is pinned.
-pub(super) const PINNED: &[&[&str]] = &[&["--offline"], &[]];
-
-/// A package with nothing but a manifest, a lock file and a few sources.
-pub(super) struct Package {
-    pub name: &'static str,
-    pub dependencies: Table,
-    pub lock: String,
-    pub sources: Vec<(&'static str, &'static [u8])>,
-    pub flags: &'static [&'static str],
-}
-
-pub(super) struct Cargo<'a> {
-    pub workshop: &'a Workshop<'a>,
+/// Cargo, at work on one package.
+pub struct Cargo<'a> {
+    pub toolchain: &'a Toolchain,
+    cancel: &'a Cancel,
     pub package: &'a Package,
-    pub folder: &'a Path,
+    /// With no symbolic links in it, as cargo reports paths.
+    pub folder: PathBuf,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Metadata {
-    pub packages: Vec<Member>,
-    pub resolve: Graph,
+#[derive(Clone, Copy)]
+pub enum Network {
+    Off,
+    On,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Member {
-    pub id: String,
-    pub name: String,
-    pub version: String,
-    /// None for a package in a local folder.
-    pub source: Option<String>,
-    pub manifest_path: PathBuf,
+/// What cargo said of a build.
+#[derive(Default)]
+pub struct BuildLog {
+    pub artifacts: Vec<Artifact>,
+    /// The lines printed by each build script that ran, by the package's `NAME VERSION`.
+    pub script_output: HashMap<String, Vec<String>>,
+    /// What cargo gave rustc for the package itself. Its `--extern` and `-L` suit a post too.
+    pub arguments: Vec<String>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Graph {
-    pub root: String,
-    pub nodes: Vec<Node>,
-}
+impl<'a> Cargo<'a> {
+    /// Writes the package into `folder`.
+    pub fn new(
+        toolchain: &'a Toolchain,
+        cancel: &'a Cancel,
+        package: &'a Package,
+        folder: &Path,
+    ) -> Result<Self> {
+        let write = || {
+            package.write(folder)?;
+            fs::write(folder.join(WRAPPER), WRAPPER_SCRIPT)?;
+            fs::set_permissions(folder.join(WRAPPER), fs::Permissions::from_mode(0o755))?;
+            folder.canonicalize()
+        };
+        let folder = write().map_err(|error: io::Error| cannot_cache(&error))?;
+        Ok(Cargo { toolchain, cancel, package, folder })
+    }
 
-#[derive(Deserialize)]
-pub(super) struct Node {
-    pub id: String,
-    pub deps: Vec<Edge>,
-}
+    /// Where all that cargo builds goes.
+    pub fn target_folder(&self) -> PathBuf {
+        self.folder.join("target")
+    }
 
-#[derive(Deserialize)]
-pub(super) struct Edge {
-    /// As code names it.
-    pub name: String,
-    pub pkg: String,
-}
+    /// Completes the package's lock file, and fetches what is missing.
+    pub fn resolve(&self, network: Network) -> Result<Metadata> {
+        let host = self.toolchain.host();
+        let mut arguments =
+            vec!["metadata", "--quiet", "--format-version=1", "--filter-platform", host];
+        if let Network::Off = network {
+            arguments.push("--offline");
+        }
+        serde_json::from_str(&self.run(&arguments)?)
+            .map_err(|error| Diagnostic::cannot("understand cargo", error))
+    }
 
-/// A crate that was built, or a build script that ran.
-#[derive(Deserialize)]
-pub(super) struct Product {
-    pub package_id: String,
-    #[serde(default)]
-    pub filenames: Vec<PathBuf>,
-    #[serde(default)]
-    pub linked_paths: Vec<String>,
-    pub out_dir: Option<PathBuf>,
-}
+    /// The lock file, as the last [`Cargo::resolve`] left it.
+    pub fn lock(&self) -> Result<String> {
+        fs::read_to_string(self.folder.join("Cargo.lock")).map_err(|error| cannot_cache(&error))
+    }
 
-impl Cargo<'_> {
-    /// Writes the package out, completes its lock file, and fetches what is missing.
-    pub fn resolve(&self, attempts: &[&[&str]]) -> Result<Metadata> {
-        self.write_package().map_err(|error| super::cannot_cache(&error))?;
-        let host = self.workshop.toolchain.host();
-        let metadata = ["metadata", "--format-version=1", "--filter-platform", host];
-        let mut failure = Diagnostic::error("cargo failed");
-        for flags in attempts {
-            match self.run(&[&metadata, *flags].concat()) {
-                Ok(json) => {
-                    let metadata = serde_json::from_str(&json);
-                    return metadata.map_err(|error| Diagnostic::cannot("understand cargo", error));
+    pub fn build(&self) -> Result<BuildLog> {
+        // Only `-vv` shows what build scripts print, but it buries an error. A quiet run repeats it.
+        let said = match self.run_on_target(&["build", "-vv", "--message-format=json"]) {
+            Ok(said) => said,
+            Err(buried) => {
+                return Err(self.run_on_target(&["build", "-q"]).err().unwrap_or(buried));
+            }
+        };
+        let mut log = BuildLog::default();
+        for message in Message::parse_stream(said.as_bytes()).flatten() {
+            match message {
+                Message::CompilerArtifact(artifact) => log.artifacts.push(artifact),
+                Message::TextLine(line) => {
+                    let prefixed = line.strip_prefix('[').and_then(|rest| rest.split_once("] "));
+                    if let Some((package, line)) = prefixed {
+                        log.script_output.entry(package.into()).or_default().push(line.into());
+                    }
                 }
-                // Offline, cargo blames everything on being offline.
-                Err(error) if flags.is_empty() => failure = error,
-                Err(_) => {}
+                _ => {}
             }
         }
-        Err(failure)
+        let arguments = fs::read_to_string(self.folder.join("arguments"))
+            .map_err(|error| Diagnostic::cannot("learn how cargo links crates", error.kind()))?;
+        log.arguments = arguments.split_terminator('\0').map(String::from).collect();
+        Ok(log)
     }
 
-    pub fn build(&self) -> Result<Vec<Product>> {
-        let json = self.run_on_target(&["build", "--message-format=json-render-diagnostics"])?;
-        Ok(json.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
-    }
-
-    /// Makes cargo build a package again, which by itself it decides on file times alone.
-    pub fn clean(&self, member: &Member) -> Result<String> {
-        self.run_on_target(&["clean", "--package", &member.id])
-    }
-
-    fn write_package(&self) -> std::io::Result<()> {
-        let (name, dependencies) = (self.package.name, self.package.dependencies.clone());
-        let manifest = toml! {
-            dependencies = dependencies
-            [package]
-            name = name
-            version = "0.0.0"
-            edition = "2024"
-            [workspace]
-            [profile.docbuild]
-            inherits = "release"
-            lto = false
-            panic = "unwind"
-            codegen-units = 16
-            incremental = false
-            strip = false
-        };
-        let manifest = manifest.to_string();
-        let made =
-            [("Cargo.toml", manifest.as_bytes()), ("Cargo.lock", self.package.lock.as_bytes())];
-        for (name, bytes) in self.package.sources.iter().copied().chain(made) {
-            let path = self.folder.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
-            fs::write(path, bytes)?;
-        }
-        Ok(())
+    /// Makes cargo build these packages again, which by itself it decides on file times alone.
+    pub fn clean<'n>(&self, names: impl Iterator<Item = &'n str>) -> Result<()> {
+        let packages: Vec<_> = names.flat_map(|name| ["--package", name]).collect();
+        self.run_on_target(&[&["clean", "--quiet"], &packages[..]].concat()).map(drop)
     }
 
     fn run_on_target(&self, arguments: &[&str]) -> Result<String> {
-        let host = self.workshop.toolchain.host();
+        let host = self.toolchain.host();
         self.run(&[arguments, &["--offline", "--profile=docbuild", "--target", host]].concat())
     }
 
     fn run(&self, arguments: &[&str]) -> Result<String> {
-        let Workshop { toolchain, cancel, .. } = self.workshop;
-        let mut cargo = Command::new(&toolchain.cargo);
-        cargo.args(arguments).args(["--quiet", "--color=never"]).current_dir(self.folder);
+        let mut cargo = command(self.toolchain, arguments, &self.folder);
+        cargo.arg("--config").arg(self.folder.join(CONFIG));
         for (name, _) in env::vars_os() {
             if name.as_encoded_bytes().starts_with(b"CARGO_PROFILE_") {
                 cargo.env_remove(name);
             }
         }
-        let flags = [&CODE_FLAGS[..], &["--cap-lints=allow"], self.package.flags].concat();
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).env("RUSTC", &toolchain.rustc);
-        cargo.envs([
-            ("RUSTC_WRAPPER", ""),
-            ("RUSTC_WORKSPACE_WRAPPER", ""),
-            ("CARGO_INCREMENTAL", "0"),
+        cargo
+            .env("CARGO_ENCODED_RUSTFLAGS", self.package.rustflags().join("\x1f"))
+            .env("RUSTC", &self.toolchain.rustc)
+            .env("RUSTC_WRAPPER", "")
+            .env("RUSTC_WORKSPACE_WRAPPER", self.folder.join(WRAPPER))
+            .env("CARGO_INCREMENTAL", "0")
             // A config file outranks the manifest, and no flag undoes what this setting adds.
-            ("CARGO_PROFILE_DOCBUILD_LTO", "false"),
-        ]);
-        cargo.envs(
-            ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"]
-                .map(|name| (name, self.folder.join("target"))),
-        );
-        let done = capture(&mut cargo, Duration::MAX, cancel)
+            .env("CARGO_PROFILE_DOCBUILD_LTO", "false")
+            .env("CARGO_TARGET_DIR", self.target_folder())
+            .env("CARGO_BUILD_BUILD_DIR", self.target_folder())
+            // `cargo run` sets this for docbuild, and the wrapper would take it for cargo's word.
+            .env_remove("CARGO_PRIMARY_PACKAGE");
+        let done = capture(&mut cargo, Duration::MAX, self.cancel)
             .map_err(|error| Diagnostic::cannot("run cargo", error))?;
         if done.succeeded() {
             return Ok(done.stdout);
         }
-        Err(Diagnostic::error("cargo failed").note(for_the_author(&done.stderr, self.folder)))
+        Err(Diagnostic::error("cargo failed").note(for_the_author(&done.stderr, &self.folder)))
     }
+}
+
+fn command(toolchain: &Toolchain, arguments: &[&str], package_folder: &Path) -> Command {
+    let mut cargo = Command::new(&toolchain.cargo);
+    cargo.args(arguments).args(["--color=never", "--manifest-path"]);
+    // Cargo obeys every `.cargo/config.toml` above the folder that it runs in. Which of those
+    // count must not depend on where the cache is.
+    cargo.arg(package_folder.join("Cargo.toml")).current_dir("/");
+    cargo
 }
 
 /// What cargo said, without the package and the folder that the author never sees.
@@ -195,14 +175,13 @@ fn for_the_author(said: &str, folder: &Path) -> String {
         "process didn't exit successfully",
     ];
     let pattern = |pattern| Regex::new(pattern).expect("a valid pattern");
+    // Cargo names a manifest from the folder that it runs in.
+    let said = pattern("--> ([^/])").replace_all(said, "--> /$1");
     let shown = folder.display();
     let said = said.replace(&format!(" ({shown})"), "").replace(&format!("{shown}/"), "");
     let is_useful = |line: &&str| !line.is_empty() && !NOISE.iter().any(|part| line.contains(part));
     let said = said.lines().filter(is_useful).collect::<Vec<_>>().join("\n");
     let said = pattern("(package )?`docbuild_post[^`]*`").replace_all(&said, "the post");
     let said = pattern(r"dependency \((\S+)\)").replace_all(&said, "dependency `$1`");
-    let said = pattern(r"--> (\.\./.*)").replace_all(&said, |found: &Captures| {
-        format!("--> {}", disk::normalized(&folder.join(&found[1])).display())
-    });
     said.trim().trim_start_matches("error: ").to_string()
 }
