@@ -1,9 +1,11 @@
 //! Embeds the files that the command needs far from this checkout, and fingerprints its sources so
-//! that no build of docbuild trusts the cache of another.
+//! that no build of docbuild trusts the cache of another. It also notes the repository and the
+//! commit of these sources, from which the workflow of `docbuild init` installs docbuild.
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 /// Each list, the folder that its names start at, and what it holds.
@@ -37,6 +39,41 @@ fn main() {
         }
     }
     println!("cargo::rustc-env=DOCBUILD_BUILD={:016x}", fingerprint.finish());
+
+    if let Some((url, commit, is_exact)) = git_source() {
+        println!("cargo::rustc-env=DOCBUILD_SOURCE_URL={url}");
+        println!("cargo::rustc-env=DOCBUILD_SOURCE_COMMIT={commit}");
+        println!("cargo::rustc-env=DOCBUILD_SOURCE_IS_EXACT={is_exact}");
+    }
+}
+
+/// The URL that this checkout came from, its commit, and whether the URL has just these sources.
+fn git_source() -> Option<(String, String, bool)> {
+    // A copy inside someone else's repository did not come from that repository's remote.
+    if !Path::new(".git").exists() {
+        return None;
+    }
+    let (origin, commit) = (git("remote get-url origin")?, git("rev-parse HEAD")?);
+    let is_clean = git("status --porcelain --untracked-files=no")?.is_empty();
+    // `cargo install --git` clones from a bare mirror, which notes where it fetched from.
+    let fetched = origin.strip_prefix("file://").map(|mirror| Path::new(mirror).join("FETCH_HEAD"));
+    let (url, is_published) = match fetched.map(fs::read_to_string) {
+        Some(Ok(fetched)) => (fetched.lines().next()?.split_whitespace().last()?.to_string(), true),
+        _ => (origin, !git("branch --remotes --list origin/* --contains HEAD")?.is_empty()),
+    };
+    Some((without_login(&url), commit, is_clean && is_published))
+}
+
+/// A URL may hold a password or a token, which must not end up in the binary.
+fn without_login(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_string() };
+    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    format!("{scheme}://{}{path}", authority.rsplit('@').next().unwrap_or(authority))
+}
+
+fn git(arguments: &str) -> Option<String> {
+    let output = Command::new("git").args(arguments.split(' ')).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_string())
 }
 
 fn files_under(path: &Path) -> Vec<PathBuf> {

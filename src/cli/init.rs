@@ -1,16 +1,52 @@
 //! `init` and `new`.
 
 use super::{Outcome, output};
-use crate::diagnostic::Diagnostic;
-use crate::site::{Project, starter};
+use crate::diagnostic::{Diagnostic, Level};
+use crate::run::Toolchain;
+use crate::site::Project;
+use crate::site::starter::{self, GitSource, Workflow};
+use clap::Args;
 use std::path::Path;
 use std::process::ExitCode;
 
-pub fn project(folder: &Path) -> Outcome {
-    for (name, is_new) in starter::init(folder)? {
+#[derive(Args)]
+pub struct WorkflowFlags {
+    /// Where CI installs docbuild from [default: where this docbuild was built from]
+    #[arg(long, value_name = "URL")]
+    git: Option<String>,
+    /// The commit of docbuild that CI installs [default: that of this docbuild]
+    #[arg(long, value_name = "COMMIT", value_parser = commit)]
+    rev: Option<String>,
+    /// Have CI publish site/ to GitHub Pages
+    #[arg(long)]
+    pages: bool,
+}
+
+fn commit(typed: &str) -> Result<String, &'static str> {
+    if (7..=64).contains(&typed.len()) && typed.chars().all(|c| c.is_ascii_hexdigit()) {
+        return Ok(typed.to_lowercase());
+    }
+    Err("give a commit's hash, since a branch or a tag can move")
+}
+
+pub fn project(folder: &Path, flags: WorkflowFlags) -> Outcome {
+    let docbuild = GitSource::choose(flags.git, flags.rev)?;
+    let report = |name: &str, is_new| {
         output::say(&format!("{} {name}", if is_new { "wrote" } else { "kept your" }));
+    };
+    for (name, is_new) in starter::init(folder)? {
+        report(&name, is_new);
     }
     let project = Project::find(Some(folder))?;
+    let rust = Toolchain::release_in(&project.root);
+    let workflow = Workflow { rust, docbuild, publishes: flags.pages };
+    let (path, is_new) = workflow.write(&project.root)?;
+    report(&project.name(&path), is_new);
+    if is_new {
+        let notice = |notice: Diagnostic| notice.level(Level::Notice).in_file(&project.near(&path));
+        let notices: Vec<_> = workflow.notices().into_iter().map(notice).collect();
+        output::problems(&notices.iter().collect::<Vec<_>>(), None);
+    }
     let go_there = if folder == Path::new(".") {
         String::new()
     } else {

@@ -4,12 +4,34 @@ use crate::check::{Test, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::render::html::escape;
 use crate::site::{PostReport, Report};
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// How every report starts.
+const START: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"docbuild\"";
 
 struct Case<'a> {
-    name: &'a str,
+    name: String,
     line: usize,
     skipped: bool,
     problems: Vec<&'a Diagnostic>,
+}
+
+/// Reads the value of `--junit`. A report replaces nothing but an earlier report: in
+/// `--junit posts/*.md` the shell makes a post the value.
+pub fn report_path(typed: &str) -> Result<PathBuf, &'static str> {
+    let path = Path::new(typed);
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        let mut start = [0; START.len()];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        if read.is_err() || start != START.as_bytes() {
+            return Err("this file is not a report of docbuild's, and would be lost; \
+                        name a new file, as in `--junit results.xml`");
+        }
+    }
+    Ok(path.to_path_buf())
 }
 
 pub fn xml(report: &Report) -> String {
@@ -17,10 +39,9 @@ pub fn xml(report: &Report) -> String {
     if report.problems.iter().any(Diagnostic::fails) {
         suites.push(("project", vec![Case::of("the project builds", report.problems.iter())]));
     }
+    give_distinct_names(&mut suites);
     let totals = counts(suites.iter().flat_map(|(_, cases)| cases));
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"docbuild\" {totals}>\n"
-    );
+    let mut xml = format!("{START} {totals}>\n");
     for (file, cases) in &suites {
         let file = escape(file);
         xml += &format!("<testsuite name=\"{file}\" {}>\n", counts(cases.iter()));
@@ -28,6 +49,19 @@ pub fn xml(report: &Report) -> String {
         xml += "</testsuite>\n";
     }
     xml + "</testsuites>\n"
+}
+
+/// GitLab keeps only one of the cases that share a name.
+fn give_distinct_names(suites: &mut [(&str, Vec<Case>)]) {
+    let mut taken = HashSet::new();
+    for (file, cases) in suites {
+        for case in cases {
+            let plain = format!("{file}: {}", case.name);
+            let mut names =
+                std::iter::once(plain.clone()).chain((2..).map(|n| format!("{plain} ({n})")));
+            case.name = names.find(|name| taken.insert(name.clone())).expect("numbers never end");
+        }
+    }
 }
 
 fn cases(post: &PostReport) -> Vec<Case<'_>> {
@@ -55,9 +89,9 @@ fn counts<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String {
 }
 
 impl<'a> Case<'a> {
-    fn of(name: &'a str, problems: impl Iterator<Item = &'a Diagnostic>) -> Self {
+    fn of(name: &str, problems: impl Iterator<Item = &'a Diagnostic>) -> Self {
         Case {
-            name,
+            name: name.to_string(),
             line: 1,
             skipped: false,
             problems: problems.filter(|problem| problem.fails()).collect(),
@@ -75,7 +109,7 @@ impl<'a> Case<'a> {
             None if self.skipped => "<skipped/>".into(),
             None => String::new(),
         };
-        let (name, line) = (escape(self.name), self.line);
+        let (name, line) = (escape(&self.name), self.line);
         format!(
             "<testcase name=\"{name}\" classname=\"{file}\" file=\"{file}\" line=\"{line}\">{verdict}</testcase>\n"
         )

@@ -76,10 +76,14 @@ enum Command {
         port: Option<u16>,
     },
     /// Start a project, with a post, its record and a CI workflow
-    #[command(after_help = "Example:\n  docbuild init blog")]
+    #[command(
+        after_help = "Examples:\n  docbuild init blog\n  docbuild init docs --pages --git https://example.org/docbuild.git --rev 1a2b3c4"
+    )]
     Init {
         #[arg(default_value = ".")]
         dir: PathBuf,
+        #[command(flatten)]
+        workflow: init::WorkflowFlags,
     },
     /// Start a post, and print its path
     #[command(after_help = "Example:\n  docbuild new \"Why Newton's method overshoots\"")]
@@ -134,7 +138,7 @@ fn run(command: Command) -> Outcome {
         Command::Accept { posts, prune } => posts.build(Goal::Accept { prune }),
         Command::Twins { posts, write } => posts.twins(write),
         Command::Serve { location, port } => serve::serve(location.project()?, port),
-        Command::Init { dir } => init::project(&dir),
+        Command::Init { dir, workflow } => init::project(&dir, workflow),
         Command::New { title } => init::post(&title.join(" ")),
         Command::Clean { location, all } => clean::clean(&location, all),
         Command::Completions { shell } => {

@@ -19,7 +19,7 @@ pub struct Posts {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Also write the results to FILE as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = junit::report_path)]
     junit: Option<PathBuf>,
     /// With json, standard output is one JSON object
     #[arg(long, value_enum, default_value = "text")]

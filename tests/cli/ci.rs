@@ -25,7 +25,8 @@ fn annotations_mark_the_line_in_the_repository_and_quote_posts_as_text() {
 #[test]
 fn junit_has_a_case_for_each_test_and_one_for_each_post() {
     let project = Project::with_post(FAILING);
-    project.write("posts/b.md", cell("1")).fails("check --junit out/results.xml");
+    let twice = "```test holds\nassert!(true);\n```\n\n".repeat(2);
+    project.write("posts/b.md", cell("1") + &twice).fails("check --junit out/results.xml");
     let xml = project.read("out/results.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
     let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
@@ -37,8 +38,33 @@ fn junit_has_a_case_for_each_test_and_one_for_each_post() {
             )
         })
         .collect();
-    let rest = "it runs, and matches what is stored";
-    assert_eq!(cases, [("holds", false), ("<breaks> & more", true), (rest, false), (rest, true)]);
+    let wanted = [
+        ("posts/a.md: holds", false),
+        ("posts/a.md: <breaks> & more", true),
+        ("posts/a.md: it runs, and matches what is stored", false),
+        ("posts/b.md: holds", false),
+        ("posts/b.md: holds (2)", false),
+        ("posts/b.md: it runs, and matches what is stored", true),
+    ];
+    assert_eq!(cases, wanted);
+}
+
+#[test]
+fn a_report_replaces_an_earlier_report_and_no_other_file() {
+    let project = Project::with_post("My only copy.");
+    project.write("posts/b.md", "Text.").write("data.xml", "<?xml version=\"1.0\"?>");
+    std::os::unix::fs::symlink("posts/a.md", project.path("link.xml")).unwrap();
+    let before = project.files("");
+    for file in ["posts/a.md", "data.xml", "link.xml"] {
+        for command in ["build", "check", "accept", "twins"] {
+            let ran = project.run(&format!("{command} --junit {file} posts/b.md"));
+            ran.exits(2).says(&[file, "would be lost"]);
+        }
+    }
+    assert!(project.files("") == before);
+    project.write("results.xml", "").ok("check --junit results.xml");
+    project.ok("check posts/b.md --junit results.xml");
+    assert!(!project.read("results.xml").contains("a.md"));
 }
 
 #[test]

@@ -57,15 +57,48 @@ fn a_new_project_and_a_new_post_build_and_check_at_once() {
         .shows("newton-a-look-at-2-c", &["\"Newton\": a look at #2 / C++"])
         .shows("halving", &["matches its record"]);
     project.run("new 'Newton, a look at 2 C'").exits(2).says(&["already exists"]);
+}
 
-    let workflow: serde_yaml::Value =
-        serde_yaml::from_str(&project.read(".github/workflows/docbuild.yml")).unwrap();
-    let steps = serde_yaml::to_string(&workflow["jobs"]["check"]["steps"]).unwrap();
-    assert!(
-        ["docbuild check", "actions/cache", ".docbuild/drift.html"]
-            .iter()
-            .all(|part| steps.contains(part))
-    );
+const SOURCE: &str = "--git git@example.org:tools/docbuild.git --rev 1a2b3c4";
+
+fn yaml(project: &Project, name: &str) -> serde_yaml::Value {
+    serde_yaml::from_str(&project.read(name)).unwrap()
+}
+
+#[test]
+fn the_workflow_pins_rust_and_docbuild_and_needs_no_settings() {
+    let project = Project::empty();
+    let said = project.ok(&format!("init {SOURCE}")).never_says(&["= note"]);
+    said.says(&["docbuild at commit 1a2b3c4 of https://example.org/tools/docbuild.git"]);
+    let name = ".github/workflows/docbuild.yml";
+    let pins = &yaml(&project, name)["env"];
+    let rust = pins["RUSTUP_TOOLCHAIN"].as_str().unwrap();
+    assert_eq!(rust.split('.').filter_map(|part| part.parse::<u32>().ok()).count(), 3);
+    assert_eq!(pins["DOCBUILD_GIT"], "https://example.org/tools/docbuild.git");
+    assert_eq!((&pins["DOCBUILD_REV"], &pins["PUBLISH"]), (&"1a2b3c4".into(), &"false".into()));
+    for moving in ["stable", "latest", "vars.", "secrets.", "DOCBUILD_CACHE"] {
+        assert!(!project.read(name).contains(moving), "{moving}");
+    }
+    project.run("init --git https://example.org/d.git --rev main").exits(2).says(&["can move"]);
+}
+
+#[test]
+fn the_workflow_of_a_sub_folder_goes_to_the_root_of_the_repository() {
+    let project = Project::empty();
+    project.write(".git/HEAD", "").ok(&format!("init 'docs/my \"notes\"' --pages {SOURCE}"));
+    assert!(!project.has("docs/my \"notes\"/.github"));
+    let workflow = yaml(&project, ".github/workflows/docbuild.yml");
+    let check = &workflow["jobs"]["check"];
+    assert_eq!(check["defaults"]["run"]["working-directory"], "docs/my \"notes\"");
+    let steps = check["steps"].as_sequence().unwrap();
+    assert_eq!(steps.last().unwrap()["with"]["path"], "docs/my \"notes\"/site");
+    assert_eq!(workflow["env"]["PUBLISH"], "true");
+
+    project
+        .ok("init 'docs/my \"notes\"'")
+        .says(&["kept your ../../.github/workflows/docbuild.yml"]);
+    project.ok("init book").says(&["wrote ../.github/workflows/docbuild-book.yml"]);
+    assert_eq!(project.files(".github").len(), 2);
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! The files of a new project, and of a new post. Nothing that exists is overwritten.
 
+mod create;
+mod workflow;
+
+pub use workflow::{GitSource, Workflow};
+
 use super::Project;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::post::slugify;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use create::create;
 use std::path::{Path, PathBuf};
 
 const STARTER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/starter.rs"));
@@ -52,19 +56,4 @@ pub fn new_post(project: &Project, title: &str) -> Result<PathBuf> {
             .hint("choose another title"));
     }
     Ok(path)
-}
-
-/// False if the file exists.
-fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
-    let file = fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))
-        .map(|()| File::create_new(path));
-    let written = match file {
-        Ok(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
-        file => file.flatten().and_then(|mut file| {
-            file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path)))
-        }),
-    };
-    written
-        .map(|()| true)
-        .map_err(|error| Diagnostic::cannot(format!("write {}", path.display()), error.kind()))
 }
