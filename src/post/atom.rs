@@ -2,7 +2,7 @@
 
 use super::scan::{ATTRIBUTE, Atom, Kind};
 use super::{Attributes, Formula, Link, Mention, Node, Reader, Snippet, Step, Value};
-use super::{MAX_FORMULA, fence, kind_of, mention};
+use super::{MAX_FORMULA, fence, kind_of, mention, tex};
 use crate::diagnostic::Span;
 use regex_lite::Regex;
 use std::ops::Range;
@@ -33,6 +33,7 @@ impl Reader<'_> {
             self.problems.add(span, message, "split it, or see whether its end is missing");
             pieces.clear();
         }
+        let pieces = tex::pieces_without_comments(pieces);
         Node::Formula(Formula { pieces, display, target: None })
     }
 

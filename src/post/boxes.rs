@@ -1,6 +1,7 @@
 //! `:::` boxes and GitHub's alerts.
 
 use super::atom::attributes;
+use super::hidden::Checkpoint;
 use super::prose::Builder;
 use super::scan::ATTRIBUTES;
 use super::{Attributes, Frame, Node, Prose};
@@ -15,7 +16,22 @@ pub(super) struct OpenBox {
     fence: Range<usize>,
     /// How many lists and quotes it stands in.
     depth: usize,
-    folds: bool,
+    kind: BoxKind,
+}
+
+enum BoxKind {
+    Framed {
+        folds: bool,
+    },
+    /// A condition that holds, and nothing else: its content stands as if it had no box.
+    Unframed,
+    Hidden(Checkpoint),
+}
+
+impl OpenBox {
+    pub fn is_hidden(&self) -> bool {
+        matches!(self.kind, BoxKind::Hidden(_))
+    }
 }
 
 pub(super) fn alert(kind: BlockQuoteKind) -> Frame {
@@ -31,11 +47,24 @@ impl Builder<'_, '_> {
         }
         let start = fence.start + line.find(words).unwrap_or(0);
         let words = start..start + words.len();
-        let (mut attributes, title) = if self.text.text[start..].starts_with('{') {
-            self.braced_head(words, &fence)
-        } else {
-            self.bare_head(words)
-        };
+        let is_braced = self.text.text[start..].starts_with('{');
+        let head =
+            format!("{}{}", if is_braced { "" } else { "." }, &self.text.text[words.clone()]);
+        let (mut attributes, title) =
+            if is_braced { self.braced_head(words, &fence) } else { self.bare_head(words) };
+        let depth = self.open.len();
+        match self.condition(&head, fence.clone()) {
+            Some(condition) if !condition.is_shown => {
+                let kind = BoxKind::Hidden(self.checkpoint());
+                self.boxes.push(OpenBox { fence, depth, kind });
+                // Or else its first heading would be the title of a box around it.
+                return self.nodes.push(Node::BoxStart(Frame::default()));
+            }
+            Some(condition) if !condition.has_other_attributes() => {
+                return self.boxes.push(OpenBox { fence, depth, kind: BoxKind::Unframed });
+            }
+            _ => {}
+        }
         for class in &mut attributes.classes {
             match near_miss(class, CALLOUTS) {
                 Some(meant) if meant.eq_ignore_ascii_case(class) => *class = meant.to_string(),
@@ -56,11 +85,8 @@ impl Builder<'_, '_> {
             collapsed: attributes.get("collapse").map(|word| word.eq_ignore_ascii_case("true")),
             classes: attributes.classes,
         };
-        self.boxes.push(OpenBox {
-            fence,
-            depth: self.open.len(),
-            folds: frame.collapsed.is_some(),
-        });
+        let kind = BoxKind::Framed { folds: frame.collapsed.is_some() };
+        self.boxes.push(OpenBox { fence, depth, kind });
         self.nodes.push(Node::BoxStart(frame));
     }
 
@@ -135,7 +161,7 @@ impl Builder<'_, '_> {
 
     fn close_box(&mut self, fence: Range<usize>) {
         match self.boxes.pop_if(|open| open.depth == self.open.len()) {
-            Some(open) => self.nodes.push(Node::BoxEnd { folds: open.folds }),
+            Some(open) => self.end_box(open.kind),
             None => self.problem(
                 fence,
                 "this closes no box",
@@ -148,7 +174,15 @@ impl Builder<'_, '_> {
     pub(super) fn close_boxes_left_open(&mut self, depth: usize) {
         while let Some(open) = self.boxes.pop_if(|open| open.depth >= depth) {
             self.problem(open.fence, "this box is never closed", "end it with a `:::` line");
-            self.nodes.push(Node::BoxEnd { folds: open.folds });
+            self.end_box(open.kind);
+        }
+    }
+
+    fn end_box(&mut self, kind: BoxKind) {
+        match kind {
+            BoxKind::Framed { folds } => self.nodes.push(Node::BoxEnd { folds }),
+            BoxKind::Unframed => {}
+            BoxKind::Hidden(start) => self.hide_since(start),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::rust::{self, TokenKind};
 use super::yaml::{self, Field};
-use super::{Problems, Prose, Role, Snippet};
+use super::{Problems, Prose, Role, Snippet, keys};
 use crate::diagnostic::{Result, Span, near_miss};
 
 #[derive(Debug)]
@@ -62,7 +62,7 @@ impl Default for Options {
 }
 
 impl Options {
-    pub const KEYS: [&str; 6] = ["echo", "eval", "output", "include", "code-fold", "record"];
+    pub const KEYS: [&str; 6] = keys::OPTIONS;
 
     pub fn set(&mut self, field: &Field) -> Result<()> {
         match field.key.as_str() {
@@ -99,6 +99,7 @@ impl Cell {
             options.eval = true;
         }
         for field in yaml::fields(&yaml, problems) {
+            problems.keep(field.refuse_folded_keys());
             problems.keep(captions.set(&field, &mut options));
         }
         let (code, visible) = hide_lines(&text.slice(code_start..text.text.len()));
@@ -140,7 +141,7 @@ impl Captions {
 }
 
 fn cell_keys() -> impl Iterator<Item = &'static str> + Clone {
-    ["label", "fig-cap", "fig-alt", "tbl-cap"].into_iter().chain(Options::KEYS)
+    keys::CAPTIONS.into_iter().chain(Options::KEYS)
 }
 
 /// Whether `text` sets an option, and is not, say, a closure that has been commented out.

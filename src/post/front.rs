@@ -1,42 +1,20 @@
 //! Front matter, and the keys that it shares with `docbuild.yaml`.
 
 use super::yaml::{self, Field};
-use super::{Date, Dependency, Options, Problems, Snippet, dependency};
-use crate::diagnostic::{Place, Result, Span, near_miss};
+use super::{
+    Date, Dependency, Options, Problems, Snippet, condition, dependency, front_block, keys,
+};
+use crate::diagnostic::{Place, Result, near_miss};
 use serde_json::{Map, Value};
 use std::collections::HashSet;
 use std::time::Duration;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
-const KEYS: [&str; 13] = [
-    "title",
-    "post",
-    "date",
-    "summary",
-    "description",
-    "tags",
-    "categories",
-    "kind",
-    "channel",
-    "equation",
-    "draft",
-    "chapter",
-    "inputs",
-];
+/// The keys under which an indented setting is in its place, or is the author's own affair.
+const NESTING_KEYS: [&str; 3] = ["execute", "format", "extra"];
 
-const SHARED_KEYS: [&str; 8] = [
-    "author",
-    "lang",
-    "bibliography",
-    "number-sections",
-    "dependencies",
-    "timeout",
-    "execute",
-    "extra",
-];
-
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct FrontMatter {
     pub title: Option<Snippet>,
     pub summary: Option<Snippet>,
@@ -68,23 +46,56 @@ pub struct Shared {
 }
 
 impl FrontMatter {
-    /// Reads the front matter over `defaults`, and says where the body starts.
-    pub fn parse(defaults: &Shared, problems: &mut Problems) -> (FrontMatter, usize) {
-        let mut front = FrontMatter { shared: defaults.clone(), ..FrontMatter::default() };
-        let Some((yaml, body)) = split(problems) else { return (front, 0) };
-        for field in yaml::fields(&yaml, problems) {
-            let result = front.set(&field, problems);
-            problems.keep(result);
+    /// Reads a post's front matter over what it inherits, and says where the body starts.
+    pub fn parse(inherited: &FrontMatter, problems: &mut Problems) -> (FrontMatter, usize) {
+        match front_block::split(problems) {
+            Some((yaml, body)) => (inherited.with(&yaml, problems, |_| Ok(())), body),
+            None => (inherited.clone(), 0),
         }
+    }
+
+    /// Reads a folder's `_metadata.yml` over what the folder inherits.
+    pub fn of_folder(inherited: &FrontMatter, problems: &mut Problems) -> FrontMatter {
+        let yaml = Snippet::new(&problems.source.text, 0);
+        let mut front = inherited.with(&yaml, problems, refuse_in_folder);
+        // Their places are in another file than the post's.
+        for text in [&mut front.title, &mut front.summary].into_iter().flatten() {
+            let typed = std::mem::take(text);
+            text.push_made(&typed.text, 0);
+        }
+        front
+    }
+
+    /// Tags, bibliographies and dependencies add to the inherited ones. The rest replaces them.
+    fn with(
+        &self,
+        yaml: &Snippet,
+        problems: &mut Problems,
+        admit: fn(&Field) -> Result<()>,
+    ) -> FrontMatter {
+        let mut front = FrontMatter { title: None, summary: None, ..self.clone() };
+        let mut unpublished = false;
+        read_settings(yaml, problems, |field, problems| {
+            admit(field)?;
+            if is_unpublished(field)? {
+                unpublished = true;
+                return Ok(());
+            }
+            front.set(field, problems)
+        });
+        front.draft |= unpublished;
+        front.title = front.title.or_else(|| self.title.clone());
+        front.summary = front.summary.or_else(|| self.summary.clone());
         let mut seen = HashSet::new();
         front.tags.retain(|tag| seen.insert(tag.to_lowercase()));
-        (front, body)
+        front
     }
 
     fn set<'a>(&mut self, field: &Field<'a>, problems: &mut Problems<'a>) -> Result<()> {
         let prose = || field.prose().map(|text| Some(text).filter(|text| !text.text.is_empty()));
         let word = || Ok(if field.is_empty() { None } else { Some(field.word()?) });
         match field.key.as_str() {
+            "kind" | "date" if field.is_empty() => {}
             "title" => self.title = prose()?.or(self.title.take()),
             "post" => self.title = self.title.take().or(prose()?),
             "summary" => self.summary = prose()?.or(self.summary.take()),
@@ -92,17 +103,21 @@ impl FrontMatter {
             "equation" => self.equation = prose()?,
             "tags" | "categories" | "category" => self.tags.extend(field.tags()?),
             "kind" => self.kind = word()?,
-            "channel" => self.channel = word()?.or_else(|| field.tags().ok()?.pop()),
-            "draft" => self.draft |= field.flag()?,
-            // Jekyll's word for a draft.
-            "published" if field.flag() == Ok(false) => self.draft = true,
-            "inputs" => self.inputs = Some((field.list()?, problems.source.place(field.span))),
+            "channel" => {
+                let channel = word()?.or_else(|| field.tags().ok()?.pop());
+                self.channel = channel.or(self.channel.take());
+            }
+            "draft" => self.draft = field.flag()?,
+            "inputs" => {
+                let place = problems.source.place(field.span);
+                self.inputs = inputs(field)?.map(|patterns| (patterns, place));
+            }
             "chapter" => self.chapter = word()?.map(|word| chapter(&word, field)).transpose()?,
             "date" => {
                 let date = word()?.map(|text| Date::parse(&text)).transpose();
                 self.date = date.map_err(|why| field.error(why).hint("write it as YYYY-MM-DD"))?;
             }
-            _ => self.shared.set(field, &KEYS, problems)?,
+            _ => self.shared.set(field, &keys::POST, problems)?,
         }
         Ok(())
     }
@@ -121,7 +136,16 @@ impl Shared {
         problems: &mut Problems<'a>,
     ) -> Result<()> {
         match field.key.as_str() {
-            "lang" | "timeout" if field.is_empty() => {}
+            "author" | "lang" | "timeout" if field.is_empty() => {}
+            "metadata-file" | "metadata-files" if !field.is_empty() => {
+                let error = field.error(format!("docbuild does not read `{}`", field.key));
+                return Err(error.hint("put those settings here, or in a folder's `_metadata.yml`"));
+            }
+            // Reached from `docbuild.yaml` alone.
+            "draft" if field.flag() == Ok(true) => {
+                let error = field.error("a whole project cannot be a draft");
+                return Err(error.hint("set it in a post, or in a folder's `_metadata.yml`"));
+            }
             "author" => self.authors = authors(field)?,
             "lang" => self.lang = Some(field.word()?),
             "number-sections" => self.number_sections = Some(field.flag()?),
@@ -140,7 +164,7 @@ impl Shared {
             }
             key if Options::KEYS.contains(&key) => self.options.set(field)?,
             key => {
-                let known = own_keys.iter().chain(&SHARED_KEYS).chain(&Options::KEYS);
+                let known = own_keys.iter().chain(&keys::SHARED).chain(&Options::KEYS);
                 if let Some(meant) = near_miss(key, known.copied()) {
                     return Err(field.error(format!("unknown key `{key}`")).hint(format!(
                         "did you mean `{meant}`? A key of your own can go under `extra:`"
@@ -164,59 +188,97 @@ impl Shared {
     }
 }
 
-/// The YAML between the two `---` lines, and the offset after them.
-fn split(problems: &mut Problems) -> Option<(Snippet, usize)> {
-    let (source, text) = (problems.source, &problems.source.text);
-    let is_comment = |line: &str| line.starts_with("<!--") && line.ends_with("-->");
-    let mut lines =
-        source.trimmed_lines().skip_while(|(line, _)| line.is_empty() || is_comment(line));
-    let (first, opening) = lines.next()?;
-    let mut lines = lines.peekable();
-    if !is_dashes(first) {
-        let mut paragraph = lines.take_while(|(line, _)| !line.is_empty());
-        if first == "+++" {
-            let hint = "write `key: value` between `---` lines";
-            problems.add(opening, "front matter is YAML, not TOML", hint);
-        } else if first.starts_with(char::is_lowercase)
-            && sets_known_key(first)
-            && paragraph.any(|(line, _)| line == "---")
-        {
-            problems.add(opening, "the front matter is never opened", "start it with a `---` line");
+/// Gives `set` each field of a front matter or a file of settings. As in Quarto, those under
+/// `format: html:` come last, and win.
+pub fn read_settings<'a>(
+    yaml: &Snippet,
+    problems: &mut Problems<'a>,
+    mut set: impl FnMut(&Field<'a>, &mut Problems<'a>) -> Result<()>,
+) {
+    let mut fields = yaml::fields(yaml, problems);
+    if let Some(format) = fields.iter().find(|field| field.key == "format") {
+        fields.extend(html_settings(format, problems));
+    }
+    for field in fields {
+        let is_nesting = NESTING_KEYS.contains(&field.key.as_str()) && field.is_mapping();
+        if is_nesting || problems.keep(field.refuse_folded_keys()).is_some() {
+            let result = set(&field, problems);
+            problems.keep(result);
         }
-        return None;
     }
-    let is_tight = lines.peek().is_some_and(|(line, _)| !line.is_empty());
-    let margin = opening.start - text[..opening.start].rfind('\n').map_or(0, |at| at + 1);
-    let closes = |(line, span): &(&str, Span)| {
-        let indent = text[..span.start].bytes().rev().take_while(|&byte| byte != b'\n').count();
-        (is_dashes(line) || *line == "...") && indent <= margin
-    };
-    let inside: Vec<_> = std::iter::from_fn(|| lines.next_if(|line| !closes(line))).collect();
-    let closing = lines.next();
-    // A post may also open with a rule.
-    let mut settings = inside.iter().filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
-    let starts_with_key =
-        |(line, _): &(&str, _)| sets_known_key(line) || (is_tight && yaml::key_of(line).is_some());
-    let is_yaml = settings.next().map_or(is_tight && closing.is_some(), starts_with_key)
-        || (is_tight && closing.is_some() && settings.any(|(line, _)| sets_known_key(line)));
-    if !is_yaml {
-        return None;
-    }
-    let Some((_, closing)) = closing else {
-        problems.add(opening, "the front matter is never closed", "end it with a `---` line");
-        return None;
-    };
-    Some((Snippet::new(&text[opening.end..closing.start], opening.end), closing.end))
 }
 
-fn is_dashes(line: &str) -> bool {
-    line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
+/// The fields under Quarto's `format:` that docbuild has too, and the slips for them.
+pub fn html_settings<'a>(format: &Field<'a>, problems: &mut Problems<'a>) -> Vec<Field<'a>> {
+    if !format.is_mapping() {
+        return Vec::new();
+    }
+    let (mut settings, mut of_html) = (Vec::new(), Vec::new());
+    for field in format.nested(problems) {
+        if !condition::is_html(&field.key) {
+            if near_miss(&field.key, ["html"]).is_some() {
+                let hint = "did you mean `html`?";
+                problems.add(field.span, format!("unknown format `{}`", field.key), hint);
+            }
+            settings.push(field);
+        } else if field.is_mapping() {
+            of_html.extend(field.nested(problems));
+        } else {
+            problems.keep(field.refuse_folded_keys());
+        }
+    }
+    let is_ours = |field: &Field| {
+        let ours = keys::OPTIONS.into_iter().chain(["execute", "draft", "number-sections"]);
+        near_miss(&field.key, ours).is_some()
+    };
+    settings.retain(is_ours);
+    for field in of_html {
+        if is_ours(&field) {
+            settings.push(field);
+        } else {
+            problems.keep(field.refuse_folded_keys());
+        }
+    }
+    settings
 }
 
-/// Whether `line` starts as `title:` or as TOML's `title =`.
-fn sets_known_key(line: &str) -> bool {
-    let key = line.split_once([':', '=']).map_or("", |(key, _)| key.trim());
-    KEYS.iter().chain(&SHARED_KEYS).any(|known| known.eq_ignore_ascii_case(key))
+/// None for `inputs:` with nothing after it. Only `[]` says that a post reads no file.
+fn inputs(field: &Field) -> Result<Option<Vec<String>>> {
+    let patterns = field.list()?;
+    let is_empty_list = field.parse::<Value>() == Ok(Value::Array(Vec::new()));
+    Ok((is_empty_list || !patterns.is_empty()).then_some(patterns))
+}
+
+/// `published: false` is Jekyll's word for a draft. Other values, such as a date, are the author's.
+fn is_unpublished(field: &Field) -> Result<bool> {
+    if near_miss(&field.key, ["published"]).is_none() {
+        return Ok(false);
+    }
+    let is_off = field.flag() == Ok(false);
+    let is_slip = near_miss(&field.word().unwrap_or_default(), ["false"]).is_some();
+    if is_off && field.key == "published" {
+        Ok(true)
+    } else if is_off || is_slip {
+        Err(field.error("it is unclear whether this is a draft").hint("write `draft: true`"))
+    } else {
+        Ok(false)
+    }
+}
+
+/// A folder cannot set what is run, typeset or resolved at a place in one post.
+fn refuse_in_folder(field: &Field) -> Result<()> {
+    let key = field.key.as_str();
+    let is_prose = ["title", "post", "summary", "description"].contains(&key);
+    if is_prose && field.prose()?.text.contains(['$', '`', '[', '{', '@', '<', '\\']) {
+        let error = field.error(format!("a folder's `{key}` cannot have maths, code or links"));
+        return Err(error.hint("set it in each post"));
+    }
+    if ["equation", "chapter", "inputs"].contains(&key) && !field.is_empty() {
+        return Err(field
+            .error(format!("a folder cannot set `{key}`"))
+            .hint("set it in each post"));
+    }
+    Ok(())
 }
 
 fn chapter(word: &str, field: &Field) -> Result<String> {
@@ -244,7 +306,6 @@ fn authors(field: &Field) -> Result<Vec<String>> {
         name.as_str().map(String::from).or_else(in_parts)
     };
     let names = match field.parse() {
-        Ok(Value::Null) => Some(Vec::new()),
         Ok(Value::Array(authors)) => authors.iter().map(name).collect(),
         Ok(author) => name(&author).map(|name| vec![name]),
         Err(_) => None,

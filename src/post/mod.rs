@@ -4,14 +4,19 @@ mod atom;
 pub mod bibliography;
 mod bibtex;
 mod boxes;
-mod caption;
 mod cell;
+mod condition;
+mod conditional;
 mod date;
 mod dependency;
 mod dollar;
 mod fence;
 mod front;
+mod front_block;
+mod hidden;
 mod html;
+mod keys;
+mod labels;
 mod layout;
 mod mention;
 mod node;
@@ -20,14 +25,17 @@ mod prose;
 pub mod rust;
 mod scan;
 mod snippet;
+mod spans;
 mod target;
+pub mod tex;
+pub mod urls;
 pub mod yaml;
 
 pub use cell::{Cell, Fold, Options};
 pub use date::Date;
 pub use dependency::Dependency;
 pub use fence::Role;
-pub use front::{FrontMatter, Shared};
+pub use front::{FrontMatter, Shared, html_settings, read_settings};
 pub use node::*;
 pub use problems::Problems;
 pub use snippet::Snippet;
@@ -35,6 +43,7 @@ pub use target::{Names, Target, kind_of, slugify};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
 use fence::Fence;
+use hidden::Footnotes;
 use pulldown_cmark::Event;
 
 pub const MAX_CELLS: usize = 2_000;
@@ -71,12 +80,18 @@ pub enum Step {
 
 /// Reads as much of a post as can be read, and lists all that is wrong with it.
 pub fn parse(source: &Source, defaults: &Shared) -> (Post, Vec<Diagnostic>) {
-    let mut problems = Problems::new(source);
-    let (front, start) = FrontMatter::parse(defaults, &mut problems);
-    let post = Post { front, runnable: true, ..Post::default() };
-    let mut reader = Reader { post, problems, at_end: false };
-    reader.post.body = reader.blocks(&Snippet::new(&source.text[start..], start));
-    reader.read_head();
+    parse_over(source, &FrontMatter { shared: defaults.clone(), ..FrontMatter::default() })
+}
+
+/// As [`parse`], for a post that inherits front matter from its folder.
+pub fn parse_over(source: &Source, inherited: &FrontMatter) -> (Post, Vec<Diagnostic>) {
+    let mut reader = Reader::read(source, inherited, Footnotes::default());
+    // Only the end of the post tells which footnotes are shown. The others are hidden content.
+    let unreachable = reader.footnotes.find_unreachable();
+    if !unreachable.is_empty() {
+        reader = Reader::read(source, inherited, Footnotes::without(unreachable));
+    }
+    reader.footnotes.refuse_marks_of_hidden_texts(&mut reader.problems);
     reader.enforce_limits();
     target::finish(&mut reader.post.targets, &mut reader.problems);
     (reader.post, reader.problems.found)
@@ -119,9 +134,20 @@ struct Reader<'a> {
     problems: Problems<'a>,
     /// The body has been read, so values now see every cell.
     at_end: bool,
+    footnotes: Footnotes,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn read(source: &'a Source, inherited: &FrontMatter, footnotes: Footnotes) -> Self {
+        let mut problems = Problems::new(source);
+        let (front, start) = FrontMatter::parse(inherited, &mut problems);
+        let post = Post { front, runnable: true, ..Post::default() };
+        let mut reader = Reader { post, problems, at_end: false, footnotes };
+        reader.post.body = reader.blocks(&Snippet::new(&source.text[start..], start));
+        reader.read_head();
+        reader
+    }
+
     fn read_head(&mut self) {
         self.at_end = true;
         if let Some(summary) = self.post.front.summary.take() {

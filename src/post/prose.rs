@@ -2,8 +2,8 @@
 
 use super::atom::attributes;
 use super::scan::{self, Atom, Kind};
-use super::target::Heading;
-use super::{Attributes, Image, Node, Prose, Reader, Snippet, Target, plain_text};
+use super::spans::Brackets;
+use super::{Attributes, Image, Node, Prose, Reader, Snippet, front_block};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use std::iter::Peekable;
 use std::ops::Range;
@@ -34,15 +34,17 @@ pub(super) struct Builder<'r, 's> {
     pub caption_above: Range<usize>,
     /// That of the table that is being read.
     pub caption: Option<Prose>,
+    pub brackets: Brackets,
     in_table: bool,
     in_link: bool,
-    open_images: usize,
+    pub open_images: usize,
 }
 
 impl Reader<'_> {
     pub(super) fn blocks(&mut self, text: &Snippet) -> Prose {
         let atoms = scan::scan(&text.text);
         let masked = scan::mask(&text.text, &atoms);
+        front_block::refuse_stray_settings(text, &masked, &mut self.problems);
         self.build(text, &masked, atoms)
     }
 
@@ -52,9 +54,10 @@ impl Reader<'_> {
         // The word before it keeps it from starting a block.
         line.push_made(LEAD, text.locate(0));
         line.push_from(text, 0..text.text.len());
-        line.text = line.text.replace('\n', " ");
-        let atoms = scan::scan(&line.text);
-        let masked = scan::mask(&line.text, &atoms);
+        // Markdown sees one line, but a formula keeps its breaks, which end TeX's comments.
+        let joined = line.text.replace('\n', " ");
+        let atoms = scan::scan(&joined);
+        let masked = scan::mask(&joined, &atoms);
         let mut nodes = self.build(&line, &masked, atoms);
         nodes.retain(|node| {
             !matches!(
@@ -80,6 +83,7 @@ impl Reader<'_> {
             table: 0..0,
             caption_above: 0..0,
             caption: None,
+            brackets: Brackets::default(),
             in_table: false,
             in_link: false,
             open_images: 0,
@@ -100,21 +104,24 @@ impl Reader<'_> {
                     let code = builder.gather(&mut events);
                     let info = if let CodeBlockKind::Fenced(info) = &kind { info } else { "" };
                     let info = builder.unmasked(info, &range);
-                    let nodes = builder.reader.code_block(&info, text.span(range), &code);
-                    builder.nodes.extend(nodes);
+                    builder.code_block(&info, range, &code);
                 }
                 Event::FootnoteReference(label) => {
                     let label = builder.unmasked(&label, &range).to_string();
+                    builder.reader.footnotes.mark(&label, text.span(range.clone()));
                     builder.event(Event::FootnoteReference(label.into()), range);
                 }
                 Event::Start(Tag::FootnoteDefinition(label)) => {
                     let label = builder.unmasked(&label, &range).to_string();
+                    let start = builder.checkpoint();
+                    builder.reader.footnotes.start_text(&label, start);
                     builder.event(Event::Start(Tag::FootnoteDefinition(label.into())), range);
                 }
                 Event::Start(Tag::HtmlBlock) => builder.html_block(&mut events),
                 event => builder.event(event, range),
             }
         }
+        builder.skip_atoms(masked.len());
         builder.close_boxes_left_open(0);
         builder.nodes
     }
@@ -168,8 +175,17 @@ impl Builder<'_, '_> {
         typed.map_or_else(|| part.replace('\u{1}', ""), String::from)
     }
 
+    /// Passes the atoms before `offset` that Markdown has dropped, as in a row's surplus cells.
+    fn skip_atoms(&mut self, offset: usize) {
+        while let Some(atom) = self.atoms.next_if(|atom| atom.range.end <= offset) {
+            if matches!(atom.kind, Kind::Condition) {
+                self.conditional_span(atom.range);
+            }
+        }
+    }
+
     fn event(&mut self, event: Event, range: Range<usize>) {
-        while self.atoms.next_if(|atom| atom.range.end <= range.start).is_some() {}
+        self.skip_atoms(range.start);
         match event {
             Event::Text(words) => self.words(&words, range),
             Event::InlineHtml(html) => {
@@ -194,6 +210,7 @@ impl Builder<'_, '_> {
             Event::End(tag) => {
                 self.close_boxes_left_open(self.open.len());
                 let start = self.open.pop().expect("the parser closes what it opened");
+                self.brackets.end_element(start);
                 self.end(tag, start, range);
             }
             event => self.nodes.push(Node::Markdown(event.into_static())),
@@ -246,6 +263,7 @@ impl Builder<'_, '_> {
         match tag {
             TagEnd::Paragraph => self.paragraph(start),
             TagEnd::BlockQuote(None) => self.titled_alert(start),
+            TagEnd::FootnoteDefinition => self.end_footnote(),
             TagEnd::Table => {
                 (self.table, self.in_table) = (start..self.nodes.len(), false);
                 if let Some(caption) = self.caption.take() {
@@ -266,6 +284,7 @@ impl Builder<'_, '_> {
         if from > range.start {
             self.push_text(&self.text.text[from..range.end]);
         } else {
+            self.note_bracket(words, &range);
             self.refuse_missing_footnote(words, range);
             self.push_text(words);
         }
@@ -273,7 +292,7 @@ impl Builder<'_, '_> {
 
     fn push_text(&mut self, words: &str) {
         if !words.is_empty() {
-            self.nodes.push(Node::Markdown(Event::Text(words.to_string().into())));
+            self.nodes.push(Node::Markdown(Event::Text(words.replace('\n', " ").into())));
         }
     }
 
@@ -312,6 +331,7 @@ impl Builder<'_, '_> {
             Kind::Mention | Kind::Url if self.in_link => return self.push_text(written),
             Kind::Mention => self.reader.mention(text, atom),
             Kind::Attributes => return self.attach(attributes(text, range)),
+            Kind::Condition => return self.conditional_span(range),
             Kind::Url => {
                 let link = self.reader.link(written.to_string(), text.span(range));
                 self.nodes.push(Node::LinkStart { link, title: String::new() });
@@ -326,68 +346,4 @@ impl Builder<'_, '_> {
         };
         self.nodes.push(node);
     }
-
-    /// Gives attributes to the image, link or display formula before them, if there is one.
-    fn attach(&mut self, attributes: Attributes) {
-        let owner = self.nodes.iter().rposition(|node| !is_blank(node)).unwrap_or(0);
-        let (touches, labels) = (owner + 1 == self.nodes.len(), attributes.id.is_some());
-        match self.nodes.get_mut(owner) {
-            Some(Node::Image(image)) => image.attributes = attributes.clone(),
-            Some(Node::LinkEnd) if touches && !labels => {}
-            Some(Node::Formula(formula)) if formula.display && labels => {
-                formula.target = self.reader.labelled(&attributes);
-            }
-            _ => return self.nodes.push(Node::Attributes(attributes)),
-        }
-        self.nodes.truncate(owner + 1);
-        if labels && self.open_images == 0 && matches!(self.nodes[owner], Node::Image(_)) {
-            self.figure(&attributes);
-        }
-    }
-
-    fn heading(&mut self, level: usize, start: usize, range: Range<usize>) {
-        let mut content = self.nodes.split_off(start + 1);
-        self.nodes.pop();
-        let attributes = take_attributes(&mut content);
-        if let Some(Node::BoxStart(frame)) = self.nodes.last_mut()
-            && frame.title.is_empty()
-        {
-            frame.title = content;
-            return;
-        }
-        let unnumbered = attributes.classes.iter().any(|class| class == "unnumbered");
-        let words = plain_text(&content, &mut super::unrendered);
-        self.reader.post.targets.push(Target {
-            labelled: attributes.id.is_some(),
-            id: attributes.id.unwrap_or_default(),
-            heading: Some(Heading { level, words, unnumbered }),
-            span: self.text.span(range),
-            number: None,
-        });
-        self.nodes.push(Node::Heading {
-            level,
-            target: self.reader.post.targets.len() - 1,
-            content,
-        });
-    }
-}
-
-pub(super) fn is_blank(node: &Node) -> bool {
-    match node {
-        Node::Markdown(Event::Text(words)) => words.trim().is_empty(),
-        node => matches!(node, Node::Markdown(Event::SoftBreak)),
-    }
-}
-
-/// Takes the attributes off the end of a heading or a caption.
-pub(super) fn take_attributes(content: &mut Prose) -> Attributes {
-    let Some(Node::Attributes(attributes)) =
-        content.pop_if(|last| matches!(last, Node::Attributes(_)))
-    else {
-        return Attributes::default();
-    };
-    if let Some(Node::Markdown(Event::Text(words))) = content.last_mut() {
-        *words = words.trim_end().to_string().into();
-    }
-    attributes
 }

@@ -7,7 +7,7 @@
 
 use super::fence::{self, Fence, Role};
 use super::layout::Layout;
-use super::{dollar, mention};
+use super::{condition, dollar, mention, tex};
 use regex_lite::Regex;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -39,6 +39,8 @@ pub enum Kind {
     },
     Mention,
     Attributes,
+    /// Attributes that say whether something is shown, or are a slip for those.
+    Condition,
     Url,
     /// A `:::` line.
     BoxFence,
@@ -127,6 +129,7 @@ impl<'a> Scanner<'a> {
             }
             [b':', b':', b':', ..] => (box_fence(text, at).map(|end| (end, Kind::BoxFence)), 3),
             [b'<', b'!', b'-', b'-', ..] => (self.comment(at), 4),
+            [b'{', ..] if let Some(end) = self.condition(at) => (Some((end, Kind::Condition)), 1),
             [b'[' | b'@' | b'{' | b'h', ..] if self.layout.in_html(at) => (None, 1),
             [b'[', next, ..] if *next != b'^' => (self.bracketed_mention(at), 1),
             [b'@', ..] => (self.mention(at), 1),
@@ -205,6 +208,7 @@ impl<'a> Scanner<'a> {
         }
         let (mut values, mut depth, mut next) = (Vec::new(), 0_usize, start);
         let mut inner_dollars = Vec::new();
+        let is_display = !matches!(closer, "$" | "\\)");
         while next < limit && inner_dollars.len() <= MAX_INNER_DOLLARS {
             let rest = &self.text.as_bytes()[next..];
             if rest.starts_with(closer.as_bytes()) {
@@ -215,6 +219,7 @@ impl<'a> Scanner<'a> {
             }
             match rest[0] {
                 b'\\' => next += 1,
+                b'\n' if is_display => next += commented_out(&self.text[next + 1..], closer),
                 b'{' => depth += 1,
                 b'}' => depth = depth.saturating_sub(1),
                 b'`' => match self.backticks(next) {
@@ -290,7 +295,20 @@ impl<'a> Scanner<'a> {
         let (inside, after) = rest.split_at(rest.find(['[', ']', '$', '`'])?);
         let close = at + 1 + inside.len();
         let is_closed = after.starts_with(']') && self.layout.opaque_end(close).is_none();
-        (is_closed && mention::items(inside).is_some()).then_some((close + 1, Kind::Mention))
+        let is_mention = is_closed && mention::items(inside).is_some();
+        (is_mention && self.condition(close + 1).is_none()).then_some((close + 1, Kind::Mention))
+    }
+
+    /// The end of the attributes at `at`, if they are meant as a condition. They may lack their `}`.
+    fn condition(&self, at: usize) -> Option<usize> {
+        let rest = self.text.get(at..self.layout.paragraph_end(at))?.strip_prefix('{')?;
+        let inside = &rest[..rest.find(['{', '}', '`', '<']).unwrap_or(rest.len())];
+        let is_closed = rest[inside.len()..].starts_with('}');
+        if is_closed {
+            return condition::is_meant(inside).then_some(at + inside.len() + 2);
+        }
+        let line = first_line(inside);
+        condition::is_meant(line).then_some(at + 1 + line.len())
     }
 
     /// Attributes follow an image, a link or a formula, or end a line.
@@ -307,6 +325,18 @@ impl<'a> Scanner<'a> {
         let url = starts_word.then(|| URL.find(&self.text[at..]))??;
         Some((at + url.end(), Kind::Url))
     }
+}
+
+/// The length of the first line of `rest`, if `closer` stands only in its TeX comment, and else 0.
+/// At the end of a line of maths it closes all the same, as in `a % why $$`.
+fn commented_out(rest: &str, closer: &str) -> usize {
+    let line = first_line(rest);
+    let Some(start) = tex::comment_start(line) else { return 0 };
+    let (maths, comment) = line.split_at(start);
+    let Some((_, after)) = comment.split_once(closer) else { return 0 };
+    let ends_line = after.trim().is_empty() || ATTRIBUTES.is_match(after.trim_start());
+    let has_maths = !maths.trim_matches([' ', '\t', '>']).is_empty();
+    if maths.contains(closer) || (has_maths && ends_line) { 0 } else { line.len() }
 }
 
 /// The end of the `:::` line that starts at `at`.

@@ -4,11 +4,12 @@
 //! run report them all, and lets a title hold `: ` or `#`.
 
 use super::prose::MAX_NESTING;
-use super::{Problems, Snippet};
+use super::{Problems, Snippet, keys};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use regex_lite::Regex;
 use serde::de::DeserializeOwned;
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 /// A key and its value.
@@ -36,7 +37,7 @@ pub fn fields<'a>(yaml: &Snippet, problems: &mut Problems<'a>) -> Vec<Field<'a>>
             || line.trim_start().starts_with(['-', ']', '}']);
         if let Some((key, colon)) = key_of(line).filter(|_| !continues) {
             let span = yaml.span(start + indent(line)..start + line.trim_end().len());
-            let value = yaml.slice(start + colon + 1..end);
+            let value = value_after(yaml, start + colon + 1..end);
             fields.push(Field { source: problems.source, key: key.to_lowercase(), span, value });
         } else if let Some(field) = fields.last_mut().filter(|_| continues) {
             // YAML forbids tabs as indentation, and editors insert them all the same.
@@ -53,6 +54,15 @@ pub fn fields<'a>(yaml: &Snippet, problems: &mut Problems<'a>) -> Vec<Field<'a>>
         problems.add(field.span, format!("`{}` is set twice", field.key), "keep one of them");
     }
     fields
+}
+
+/// To YAML, a no-break space after the colon would be a part of the value.
+fn value_after(yaml: &Snippet, rest: Range<usize>) -> Snippet {
+    let words = yaml.text[rest.clone()].trim_start_matches([' ', '\t', '\u{a0}']);
+    let mut value = Snippet::default();
+    value.push_made(" ", yaml.locate(rest.start));
+    value.push_from(yaml, rest.end - words.len()..rest.end);
+    value
 }
 
 /// The key that `line` starts with, and where its colon stands.
@@ -124,11 +134,14 @@ impl<'a> Field<'a> {
     /// The lines of the value, joined, without those that are comments.
     fn literal(&self) -> Snippet {
         let mut literal = self.value.slice(0..0);
+        // In TeX, a line break ends a comment.
+        let joint = if self.key == "equation" { "\n" } else { " " };
         for (start, line) in self.value.lines() {
             let (words, from) = (line.trim(), start + line.len() - line.trim_start().len());
             let is_comment = start > 0 && (line.starts_with('#') || words.starts_with("# "));
             if !words.is_empty() && !is_comment {
-                literal.push_made(if literal.text.is_empty() { "" } else { " " }, self.span.start);
+                literal
+                    .push_made(if literal.text.is_empty() { "" } else { joint }, self.span.start);
                 literal.push_from(&self.value, from..from + words.len());
             }
         }
@@ -181,13 +194,42 @@ impl<'a> Field<'a> {
     }
 
     pub fn flag(&self) -> Result<bool> {
-        match self.word().unwrap_or_default().to_lowercase().as_str() {
-            "true" | "yes" | "on" => Ok(true),
-            "false" | "no" | "off" => Ok(false),
-            _ => Err(self
-                .error(format!("it is unclear whether `{}` is on or off", self.key))
-                .hint("write `true` or `false`")),
+        keys::flag(&self.word().unwrap_or_default()).ok_or_else(|| {
+            self.error(format!("it is unclear whether `{}` is on or off", self.key))
+                .hint("write `true` or `false`")
+        })
+    }
+
+    /// Refuses a key that was indented by mistake, and so became a part of this value.
+    pub fn refuse_folded_keys(&self) -> Result<()> {
+        let first = self.value.text.lines().next().unwrap_or_default().trim();
+        let is_plain = !first.is_empty() && !first.starts_with(['#', '|', '>', '[', '{', '&']);
+        for (start, line) in self.value.lines() {
+            let words = line.trim();
+            let is_folded = if first.starts_with(['{', '[']) {
+                words.split(['{', ',']).any(keys::hides)
+            } else {
+                let is_key = key_of(words).is_some_and(|(key, _)| keys::is_known(key));
+                start > 0 && (keys::hides(words) || (is_plain && is_key))
+            };
+            if is_folded {
+                let from = start + line.len() - line.trim_start().len();
+                let message = format!("this is read as a part of `{}`, and sets nothing", self.key);
+                let hint = format!("give it a line of its own, as far left as `{}`", self.key);
+                let span = self.value.span(from..from + words.len());
+                return Err(self.source.error(span, message).hint(hint));
+            }
         }
+        Ok(())
+    }
+
+    /// Whether the value is a mapping, as opposed to a word or a list.
+    pub fn is_mapping(&self) -> bool {
+        let mut lines = self.value.text.lines().map(str::trim);
+        let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
+        first.is_some_and(|line| {
+            line.starts_with('{') || (!line.starts_with('-') && key_of(line).is_some())
+        })
     }
 
     /// A list in which `#word` is an item, as in Obsidian, and no comment.

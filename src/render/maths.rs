@@ -1,6 +1,8 @@
 //! TeX → HTML and MathML, by KaTeX, at build time.
 
 use crate::cell::numbers::SUPERSCRIPTS;
+use crate::post::Snippet;
+use crate::post::tex::without_comments;
 use katex::types::{StrictMode, StrictSetting};
 use katex::{KatexContext, Settings};
 use std::sync::LazyLock;
@@ -25,7 +27,9 @@ impl Typesetter {
     /// On failure: what is wrong, and at which byte of `tex`.
     pub fn set(&mut self, tex: &str, display: bool) -> Result<String, (String, usize)> {
         self.0.display_mode = display;
-        katex::render_to_string(&KATEX, tex, &self.0)
+        // A post's own formulas have lost theirs already, but not a table's or a bibliography's.
+        let (tex, _) = without_comments(&Snippet::new(tex, 0));
+        katex::render_to_string(&KATEX, &tex.text, &self.0)
             .map_err(|error| (error.kind.to_string(), error.position().unwrap_or(0)))
     }
 }

@@ -1,12 +1,14 @@
-//! The captions that make images into figures, and give tables a number.
+//! What takes a label: headings, formulas, and the images and tables that captions number.
 
-use super::prose::{Builder, is_blank, take_attributes};
-use super::{Attributes, Node, Prose};
+use super::prose::Builder;
+use super::target::Heading;
+use super::{Attributes, Node, Prose, Target, plain_text};
 use pulldown_cmark::{Event, Tag, TagEnd};
+use std::ops::Range;
 
 impl Builder<'_, '_> {
     /// The last node is an image with a label. It is a figure, and its text is the caption.
-    pub(super) fn figure(&mut self, attributes: &Attributes) {
+    fn figure(&mut self, attributes: &Attributes) {
         let target = self.reader.labelled(attributes);
         let content = self.nodes.split_off(self.nodes.len() - 1);
         let [Node::Image(image)] = &content[..] else { unreachable!() };
@@ -83,4 +85,68 @@ impl Builder<'_, '_> {
             }
         }
     }
+
+    /// Gives attributes to the image, link or display formula before them, if there is one.
+    pub(super) fn attach(&mut self, attributes: Attributes) {
+        let owner = self.nodes.iter().rposition(|node| !is_blank(node)).unwrap_or(0);
+        let (touches, labels) = (owner + 1 == self.nodes.len(), attributes.id.is_some());
+        match self.nodes.get_mut(owner) {
+            Some(Node::Image(image)) => image.attributes = attributes.clone(),
+            Some(Node::LinkEnd) if touches && !labels => {}
+            Some(Node::Formula(formula)) if formula.display && labels => {
+                formula.target = self.reader.labelled(&attributes);
+            }
+            _ => return self.nodes.push(Node::Attributes(attributes)),
+        }
+        self.nodes.truncate(owner + 1);
+        if labels && self.open_images == 0 && matches!(self.nodes[owner], Node::Image(_)) {
+            self.figure(&attributes);
+        }
+    }
+
+    pub(super) fn heading(&mut self, level: usize, start: usize, range: Range<usize>) {
+        let mut content = self.nodes.split_off(start + 1);
+        self.nodes.pop();
+        let attributes = take_attributes(&mut content);
+        if let Some(Node::BoxStart(frame)) = self.nodes.last_mut()
+            && frame.title.is_empty()
+        {
+            frame.title = content;
+            return;
+        }
+        let unnumbered = attributes.classes.iter().any(|class| class == "unnumbered");
+        let words = plain_text(&content, &mut super::unrendered);
+        self.reader.post.targets.push(Target {
+            labelled: attributes.id.is_some(),
+            id: attributes.id.unwrap_or_default(),
+            heading: Some(Heading { level, words, unnumbered }),
+            span: self.text.span(range),
+            number: None,
+        });
+        self.nodes.push(Node::Heading {
+            level,
+            target: self.reader.post.targets.len() - 1,
+            content,
+        });
+    }
+}
+
+fn is_blank(node: &Node) -> bool {
+    match node {
+        Node::Markdown(Event::Text(words)) => words.trim().is_empty(),
+        node => matches!(node, Node::Markdown(Event::SoftBreak)),
+    }
+}
+
+/// Takes the attributes off the end of a heading or a caption.
+fn take_attributes(content: &mut Prose) -> Attributes {
+    let Some(Node::Attributes(attributes)) =
+        content.pop_if(|last| matches!(last, Node::Attributes(_)))
+    else {
+        return Attributes::default();
+    };
+    if let Some(Node::Markdown(Event::Text(words))) = content.last_mut() {
+        *words = words.trim_end().to_string().into();
+    }
+    attributes
 }

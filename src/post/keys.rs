@@ -1,0 +1,73 @@
+//! The keys that docbuild knows, by which it tells a misplaced setting from other text.
+
+/// The keys that `docbuild.yaml` does not share with front matter.
+pub const POST: [&str; 13] = [
+    "title",
+    "post",
+    "date",
+    "summary",
+    "description",
+    "tags",
+    "categories",
+    "kind",
+    "channel",
+    "equation",
+    "draft",
+    "chapter",
+    "inputs",
+];
+
+pub const SHARED: [&str; 8] = [
+    "author",
+    "lang",
+    "bibliography",
+    "number-sections",
+    "dependencies",
+    "timeout",
+    "execute",
+    "extra",
+];
+
+pub const OPTIONS: [&str; 6] = ["echo", "eval", "output", "include", "code-fold", "record"];
+
+/// The options that only a cell can have.
+pub const CAPTIONS: [&str; 4] = ["label", "fig-cap", "fig-alt", "tbl-cap"];
+
+pub fn is_of_front_matter(key: &str) -> bool {
+    POST.contains(&key) || SHARED.contains(&key)
+}
+
+pub fn is_known(key: &str) -> bool {
+    is_of_front_matter(key) || OPTIONS.contains(&key) || CAPTIONS.contains(&key)
+}
+
+pub fn flag(word: &str) -> Option<bool> {
+    match word.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+/// Whether all that `line` says is to keep something off the site, in YAML, TOML or JSON.
+pub fn hides(line: &str) -> bool {
+    let Some((key, value)) = line.split_once([':', '=', '：']) else { return false };
+    let is_mark = |c: char| is_dash(c) || is_blank(c) || "\"'{},".contains(c);
+    let value = value.split('#').next().unwrap_or(value);
+    let is_set_to = |wanted| flag(value.trim_matches(is_mark)) == Some(wanted);
+    match key.trim_matches(is_mark) {
+        // With a capital, as in "Output: false", these are prose.
+        "published" | "echo" | "output" | "include" => is_set_to(false),
+        key => key.eq_ignore_ascii_case("draft") && is_set_to(true),
+    }
+}
+
+/// A hyphen, or what an editor makes of one or several.
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−' | '－' | '─')
+}
+
+/// White space, or a character of no width.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
