@@ -59,6 +59,7 @@ impl Changes {
         let is_under = |name: &&str| path.starts_with(self.project.root.join(name));
         ["md", "qmd", "bib", "rs"].contains(&ending.as_str())
             || path.ends_with("Cargo.toml")
+            || path.file_stem().is_some_and(|stem| stem == "_metadata" || stem == "_quarto")
             || ["docbuild.yaml", "templates", "refs"].iter().any(is_under)
     }
 }

@@ -1,17 +1,19 @@
 //! What posts need to know of each other: titles, labels, anchors and chapters.
 
+use super::folders::{self, Inherited};
 use super::listing::Group;
 use super::memo::Memo;
-use super::project::{PostFile, is_post};
+use super::private::FileId;
+use super::project::{PostFile, is_notebook, is_post};
 use super::settings::Settings;
 use super::{Goal, Project};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::disk::{self, Digest};
-use crate::post::{self, Link, Post, Target, kind_of};
+use crate::post::{Link, Post, Target, kind_of, urls};
 use crate::render::Numbering;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use unicode_normalization::UnicodeNormalization;
@@ -36,11 +38,13 @@ pub struct Listed {
     pub slug: String,
     pub path: PathBuf,
     pub source: Source,
+    /// Of its text, and of what it inherits from its folders.
     pub digest: Digest,
     pub outline: Arc<Outline>,
     pub numbering: Numbering,
     /// Why the post cannot be built at all.
     pub obstacle: Option<Diagnostic>,
+    inherited: Inherited,
     parsed: OnceLock<(Post, Vec<Diagnostic>)>,
 }
 
@@ -51,19 +55,24 @@ pub struct Catalog {
     pub chapters: Vec<usize>,
     /// The posts and targets that have each numbered label, in lower case.
     pub labels: HashMap<String, Vec<(usize, usize)>>,
+    /// The post that each file is, found when a link first asks.
+    files: OnceLock<HashMap<FileId, usize>>,
 }
 
 impl Catalog {
-    /// Fails if `chapters` names no post.
+    /// Fails if `chapters` names no post, or if a folder's settings have a problem.
     pub fn read(
         project: &Project,
         files: Vec<PostFile>,
         settings: &Settings,
         memo: &Memo,
     ) -> Result<Catalog, Vec<Diagnostic>> {
-        let mut posts: Vec<_> =
-            files.into_par_iter().map(|file| Listed::read(project, file, settings, memo)).collect();
+        let inherited = folders::read(project, settings, &files)?;
+        let read = |(file, inherited)| Listed::read(project, file, inherited, settings, memo);
+        let mut posts: Vec<_> = files.into_par_iter().zip(inherited).map(read).collect();
+        drop_downloads(project, &mut posts);
         refuse_shared_pages(&mut posts);
+        refuse_links_to_drafts(&mut posts);
         let mut labels: HashMap<_, Vec<_>> = HashMap::new();
         for (index, post) in posts.iter().enumerate() {
             for (target, found) in post.outline.targets.iter().enumerate() {
@@ -72,7 +81,7 @@ impl Catalog {
                 }
             }
         }
-        let mut catalog = Catalog { posts, chapters: Vec::new(), labels };
+        let mut catalog = Catalog { posts, chapters: Vec::new(), labels, files: OnceLock::new() };
         catalog.bind_book(settings)?;
         Ok(catalog)
     }
@@ -83,6 +92,15 @@ impl Catalog {
 
     pub fn get(&self, slug: &str) -> Option<&Listed> {
         self.find(slug).map(|index| &self.posts[index])
+    }
+
+    /// The post whose source is the file at `path`, by whatever path that is.
+    pub fn post_in(&self, path: &Path) -> Option<&Listed> {
+        let files = self.files.get_or_init(|| {
+            let ids = self.posts.iter().map(|post| FileId::of(&post.path));
+            ids.enumerate().filter_map(|(index, id)| Some((id?, index))).collect()
+        });
+        files.get(&FileId::of(path)?).map(|&index| &self.posts[index])
     }
 
     fn bind_book(&mut self, settings: &Settings) -> Result<(), Vec<Diagnostic>> {
@@ -124,13 +142,14 @@ impl Catalog {
 impl Listed {
     fn read(
         project: &Project,
-        PostFile { slug, path }: PostFile,
+        PostFile { slug, path, obstacle }: PostFile,
+        inherited: Inherited,
         settings: &Settings,
         memo: &Memo,
     ) -> Listed {
         let linked =
             path.ancestors().take_while(|part| *part != project.posts).any(Path::is_symlink);
-        let source = match project.read_post(&path) {
+        let source = match obstacle.map_or_else(|| project.read_post(&path), Err) {
             Ok(source) if linked && !project.contains(&path) => {
                 Err(Diagnostic::error("this post is a link to a file outside the project")
                     .in_file(&source.name)
@@ -145,10 +164,10 @@ impl Listed {
         };
         let obstacle = source.as_ref().err().cloned();
         let source = source.unwrap_or_else(|_| Source::new(&project.name(&path), ""));
-        let digest = Digest::of_bytes(source.text.as_bytes());
+        let digest = Digest::of(&(Digest::of_bytes(source.text.as_bytes()), inherited.digest()));
         let (outline, numbering, parsed) = Default::default();
         let mut listed =
-            Listed { slug, path, source, digest, outline, numbering, obstacle, parsed };
+            Listed { slug, path, source, digest, outline, numbering, obstacle, inherited, parsed };
         listed.outline = match memo.outlines.get(&listed.slug) {
             Some((outlined, outline)) if *outlined == digest => Arc::clone(outline),
             _ => Arc::new(Outline::of(&listed.parsed(settings).0, &listed.slug)),
@@ -163,7 +182,7 @@ impl Listed {
 
     /// The whole post and its problems, parsed when first asked for.
     pub fn parsed(&self, settings: &Settings) -> &(Post, Vec<Diagnostic>) {
-        self.parsed.get_or_init(|| post::parse(&self.source, &settings.shared))
+        self.parsed.get_or_init(|| self.inherited.parse(&self.source, settings))
     }
 
     pub fn parsed_already(&self) -> Option<&Post> {
@@ -212,6 +231,38 @@ impl Outline {
 /// A name as a disk that ignores case and Unicode's spelling variants sees it.
 pub fn folded(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+}
+
+/// A notebook that a post links to is a download, and no post that has been overlooked.
+fn drop_downloads(project: &Project, posts: &mut Vec<Listed>) {
+    if !posts.iter().any(|post| is_notebook(&post.path)) {
+        return;
+    }
+    let mut linked = HashSet::new();
+    for post in posts.iter() {
+        let local = post.outline.links.iter().filter(|link| !urls::is_external(&link.to));
+        linked.extend(local.map(|link| project.linked_path(post.folder(), &link.to)));
+    }
+    posts.retain(|post| !(is_notebook(&post.path) && linked.contains(&post.path)));
+}
+
+/// A post that is a draft by its folder would not be one by a link from another folder.
+fn refuse_links_to_drafts(posts: &mut [Listed]) {
+    let drafts = posts.iter().filter(|post| post.outline.draft);
+    let drafts: HashMap<_, _> = drafts
+        .filter_map(|post| Some((FileId::of(&post.path)?, post.source.name.clone())))
+        .collect();
+    if drafts.is_empty() {
+        return;
+    }
+    for post in posts.iter_mut().filter(|post| !post.outline.draft) {
+        if let Some(draft) = FileId::of(&post.path).and_then(|id| drafts.get(&id)) {
+            let error =
+                Diagnostic::error(format!("this post is the same file as the draft {draft}"));
+            post.obstacle =
+                Some(error.in_file(&post.source.name).hint("delete one of the two names"));
+        }
+    }
 }
 
 fn refuse_shared_pages(posts: &mut [Listed]) {

@@ -1,14 +1,15 @@
 //! Where each link and reference leads, and which local files that publishes.
 
-use super::Project;
 use super::catalog::{Catalog, Listed};
 use super::project::is_post;
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Project, private};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::disk;
-use crate::post::{Link, kind_of};
+use crate::post::{Link, kind_of, urls};
 use crate::render::html::{encode, root_from};
 use crate::render::{Destinations, Reference};
 use percent_encoding::percent_decode_str;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -26,13 +27,18 @@ struct Resolver<'a> {
     catalog: &'a Catalog,
     post: &'a Listed,
     resolved: Resolved,
+    /// The paths of `resolved.files` on disk.
+    copied: HashSet<PathBuf>,
 }
 
 pub fn resolve(project: &Project, catalog: &Catalog, post: &Listed) -> Resolved {
-    let mut resolver = Resolver { project, catalog, post, resolved: Resolved::default() };
+    let mut resolver =
+        Resolver { project, catalog, post, resolved: Resolved::default(), copied: HashSet::new() };
     for link in &post.outline.links {
+        let known = resolver.resolved.files.len();
         let href = resolver.link(link).map_err(|problem| resolver.resolved.problems.push(problem));
         resolver.resolved.destinations.links.push(href.unwrap_or_default());
+        resolver.follow_files(known, link);
     }
     for reference in &post.outline.references {
         match resolver.reference(reference) {
@@ -47,15 +53,8 @@ pub fn resolve(project: &Project, catalog: &Catalog, post: &Listed) -> Resolved 
 
 impl<'a> Resolver<'a> {
     fn link(&mut self, link: &Link) -> Result<String> {
-        let scheme = link.to.split_once(':').map(|(scheme, _)| scheme);
-        let is_scheme = |word: &str| {
-            word.len() > 1 && word.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-        };
-        if scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case("file")) {
-            return Err(self
-                .error(link, format!("`{}` is outside the project", link.to))
-                .hint("copy the file in, and link to the copy"));
-        } else if link.to.starts_with("//") || scheme.is_some_and(is_scheme) {
+        refuse_file_url(&self.post.source, link)?;
+        if urls::is_external(&link.to) {
             return Ok(link.to.clone());
         }
         let (address, anchor) = link.to.split_at(link.to.find('#').unwrap_or(link.to.len()));
@@ -63,17 +62,7 @@ impl<'a> Resolver<'a> {
         if path.is_empty() {
             return self.anchored(self.post, link, query, anchor);
         }
-        let written = percent_decode_str(path).decode_utf8_lossy();
-        let full = disk::normalized(&match written.strip_prefix('/') {
-            Some(rest)
-                if self.project.posts.join(rest).exists()
-                    || !self.project.root.join(rest).exists() =>
-            {
-                self.project.posts.join(rest)
-            }
-            Some(rest) => self.project.root.join(rest),
-            None => self.post.folder().join(&*written),
-        });
+        let full = self.project.linked_path(self.post.folder(), path);
         let in_site = full
             .strip_prefix(&self.project.posts)
             .ok()
@@ -81,8 +70,12 @@ impl<'a> Resolver<'a> {
         if let Some(post) = in_site.as_deref().and_then(|path| self.post_at(path, &full)) {
             return self.anchored(post, link, query, anchor);
         }
+        let is_file = full.is_file();
+        if is_file && let Some(post) = self.catalog.post_in(&full) {
+            return self.anchored(post, link, query, anchor);
+        }
         let in_site = match in_site {
-            _ if full.is_file() => self.local_file(link, &full)?,
+            _ if is_file => self.local_file(&self.post.source, link, &full)?,
             Some(path) if path.is_empty() => "index.html".into(),
             Some(path) if !is_post(&full) && !full.exists() => {
                 self.resolved.awaited.push_mut((path, link.clone())).0.clone()
@@ -130,27 +123,15 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn local_file(&mut self, link: &Link, full: &Path) -> Result<String> {
-        let real = full.canonicalize().unwrap_or_default();
+    /// Publishes the file that `link` in `source` names, and returns its path in the site.
+    fn local_file(&mut self, source: &Source, link: &Link, full: &Path) -> Result<String> {
         if !full.starts_with(&self.project.root) || !self.project.contains(full) {
-            return Err(self
-                .error(link, format!("`{}` is outside the project", link.to))
-                .hint("copy the file in, and link to the copy"));
+            return Err(outside(source, link));
         }
-        let is_private = |path: &Path| {
-            let within = path.strip_prefix(&self.project.root).unwrap_or(Path::new(""));
-            within.starts_with("site")
-                || within
-                    .ancestors()
-                    .any(|part| disk::is_hidden(part) && !part.ends_with(".github"))
-        };
-        let is_draft = |post: &Listed| post.outline.draft && post.path == real;
-        if is_private(full) || is_private(&real) || self.catalog.posts.iter().any(is_draft) {
-            let message = format!(
-                "`{}` is hidden, a draft, or in `site/`, so it is never published",
-                link.to
-            );
-            return Err(self.error(link, message).hint("link to a copy beside the post"));
+        let of_post = self.catalog.post_in(full).map(|_| "is the source of a post");
+        if let Some(reason) = private::reason(self.project, full).or(of_post) {
+            let message = format!("`{}` {reason}, so it is never published", link.to);
+            return Err(source.error(link.span, message).hint("link to a copy beside the post"));
         }
         let base = if full.starts_with(&self.project.posts) {
             &self.project.posts
@@ -158,8 +139,74 @@ impl<'a> Resolver<'a> {
             &self.project.root
         };
         let path = disk::relative(full, base).to_string_lossy().into_owned();
-        self.resolved.files.push((path.clone(), full.to_path_buf()));
+        if self.copied.insert(full.to_path_buf()) {
+            self.resolved.files.push((path.clone(), full.to_path_buf()));
+        }
         Ok(path)
+    }
+
+    /// Publishes what the files from the `first` on need, and what that needs. The post's `link`
+    /// brought them in.
+    fn follow_files(&mut self, first: usize, link: &Link) {
+        let mut next = first;
+        while let Some((in_site, path)) = self.resolved.files.get(next).cloned() {
+            next += 1;
+            let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+            let find = match ending.to_str() {
+                Some("css") => urls::in_css,
+                Some("html" | "htm") => urls::loaded_by_html,
+                _ => continue,
+            };
+            // A file that cannot be read is reported when it is copied.
+            let bytes = std::fs::read(&path).unwrap_or_default();
+            let source = Source::new(&self.project.name(&path), &String::from_utf8_lossy(&bytes));
+            for url in find(&source.text) {
+                let needed =
+                    Link { to: urls::unescaped(&source.text[url.clone()]), span: url.into() };
+                if let Err(problem) = self.needed_file(&source, &in_site, &needed, link) {
+                    let place = self.post.source.place(link.span).label("linked here");
+                    self.resolved.problems.push(problem.at(place));
+                }
+            }
+        }
+    }
+
+    /// `source` is copied to `in_site` as it is, so `needed` must lead to its file from there too.
+    fn needed_file(
+        &mut self,
+        source: &Source,
+        in_site: &str,
+        needed: &Link,
+        link: &Link,
+    ) -> Result<()> {
+        refuse_file_url(source, needed)?;
+        let file = self.project.root.join(&source.name);
+        let full = self.project.linked_path(file.parent().unwrap_or(&file), &needed.to);
+        let path = needed.to.split(['?', '#']).next().unwrap_or_default();
+        let way = Path::new(in_site)
+            .with_file_name("")
+            .join(&*percent_decode_str(path).decode_utf8_lossy());
+        let sought = disk::normalized(way.strip_prefix("/").unwrap_or(&way));
+        let sought = sought.to_string_lossy().into_owned();
+        if full.is_file() {
+            let published = self.local_file(source, needed, &full)?;
+            if published == sought {
+                return Ok(());
+            }
+            let message = format!("in the site, `{}` would not lead to {published}", needed.to);
+            return Err(source.error(needed.span, message).hint("put both files under `posts/`"));
+        }
+        let (folder, _) = sought.rsplit_once('/').unwrap_or_default();
+        let page = sought.strip_suffix(".html").unwrap_or_default();
+        let is_made = sought.starts_with("assets/")
+            || [folder, page].iter().any(|slug| self.catalog.get(slug).is_some());
+        if !is_made {
+            let message = format!("`{}` leads nowhere: the project has no such file", needed.to);
+            let hint = "a path starts at the folder of the file that names it";
+            return Err(source.error(needed.span, message).hint(hint));
+        }
+        self.resolved.awaited.push((sought, Link { to: needed.to.clone(), span: link.span }));
+        Ok(())
     }
 
     fn reference(&self, reference: &Link) -> Result<Reference> {
@@ -214,6 +261,18 @@ impl<'a> Resolver<'a> {
     fn error(&self, link: &Link, message: String) -> Diagnostic {
         self.post.source.error(link.span, message)
     }
+}
+
+fn refuse_file_url(source: &Source, link: &Link) -> Result<()> {
+    match link.to.split_once(':') {
+        Some((scheme, _)) if scheme.eq_ignore_ascii_case("file") => Err(outside(source, link)),
+        _ => Ok(()),
+    }
+}
+
+fn outside(source: &Source, link: &Link) -> Diagnostic {
+    let error = source.error(link.span, format!("`{}` is outside the project", link.to));
+    error.hint("copy the file in, and link to the copy")
 }
 
 /// The error for a link to a file that does not exist.

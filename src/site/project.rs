@@ -3,19 +3,25 @@
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::disk::{self, Digest};
 use crate::run::SCRATCH;
+use percent_encoding::percent_decode_str;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 pub const SETTINGS: &str = "docbuild.yaml";
+/// The names of a folder's files of settings, without `.yml` or `.yaml`.
+pub const METADATA: &str = "_metadata";
+pub const QUARTO: &str = "_quarto";
 
 const MAX_POST_SIZE: u64 = 8 << 20;
 /// For settings, templates, bibliographies, reference outputs and records.
 const MAX_FILE_SIZE: u64 = 128 << 20;
 
-/// Folders of the root that hold no posts, even when the posts stand in the root itself.
-const NOT_POSTS: [&str; 5] = ["site", "refs", "templates", "target", "node_modules"];
+/// Other tools' endings for Markdown.
+const MARKDOWN_ENDINGS: [&str; 8] =
+    ["markdown", "mdown", "mdwn", "mkd", "mkdn", "mdx", "md.txt", "qmd.txt"];
+const NOTEBOOK_ENDINGS: [&str; 3] = ["ipynb", "rmd", "rmarkdown"];
 
 #[derive(Clone)]
 pub struct Project {
@@ -35,6 +41,8 @@ pub struct Shard {
 pub struct PostFile {
     pub slug: String,
     pub path: PathBuf,
+    /// Why it is not read, if it only looks like a post.
+    pub obstacle: Option<Diagnostic>,
 }
 
 impl Project {
@@ -117,48 +125,17 @@ impl Project {
         is_chosen && shard.is_none_or(|shard| shard.holds(slug))
     }
 
-    /// Every post of the project, by slug. It is an error if the command's path has none.
-    pub fn post_files(&self) -> Result<Vec<PostFile>> {
-        let is_skipped = |path: &Path| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            name.starts_with(['.', '#', '~'])
-                || (path.parent() == Some(&self.root) && NOT_POSTS.contains(&&*name))
-        };
-        let walk = walkdir::WalkDir::new(&self.posts).follow_links(true).into_iter();
-        let mut files = Vec::new();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry.path())) {
-            let path = match entry {
-                Ok(entry) if entry.file_type().is_file() => entry.into_path(),
-                // A folder that cannot be listed may hold posts, whose pages must not go away.
-                Err(error)
-                    if error.loop_ancestor().is_none()
-                        && error.path().is_some_and(Path::is_dir) =>
-                {
-                    let name = self.name(error.path().unwrap_or(&self.posts));
-                    return Err(Diagnostic::cannot(
-                        format!("list `{name}`"),
-                        io::Error::from(error).kind(),
-                    ));
-                }
-                _ => continue,
-            };
-            if is_post(&path) {
-                let slug = disk::relative(&path.with_extension(""), &self.posts)
-                    .to_string_lossy()
-                    .into_owned();
-                files.push(PostFile { slug, path });
+    /// The file that the path of a URL names, in a file in `folder`.
+    pub fn linked_path(&self, folder: &Path, url: &str) -> PathBuf {
+        let path = url.split(['?', '#']).next().unwrap_or(url);
+        let written = percent_decode_str(path).decode_utf8_lossy();
+        disk::normalized(&match written.strip_prefix('/') {
+            Some(rest) if self.posts.join(rest).exists() || !self.root.join(rest).exists() => {
+                self.posts.join(rest)
             }
-        }
-        if !files.iter().any(|file| self.covers(&file.slug, None)) {
-            let error =
-                Diagnostic::error(format!("there are no posts at {}", self.typed(&self.chosen)));
-            return Err(error.hint(format!(
-                "a post is a `.md` or `.qmd` file under {}; `docbuild new TITLE` starts one",
-                self.typed(&self.posts)
-            )));
-        }
-        files.sort_by(|a, b| (&a.slug, &a.path).cmp(&(&b.slug, &b.path)));
-        Ok(files)
+            Some(rest) => self.root.join(rest),
+            None => folder.join(&*written),
+        })
     }
 
     pub fn read_post(&self, path: &Path) -> Result<Source> {
@@ -234,6 +211,21 @@ pub fn is_post(path: &Path) -> bool {
     path.extension().is_some_and(|ending| {
         ending.eq_ignore_ascii_case("md") || ending.eq_ignore_ascii_case("qmd")
     })
+}
+
+pub fn is_notebook(path: &Path) -> bool {
+    has_ending(path, &NOTEBOOK_ENDINGS)
+}
+
+/// Whether a file of this name is a post here, or would be one to another tool.
+pub fn looks_like_post(path: &Path) -> bool {
+    has_ending(path, &["md", "qmd"]) || has_ending(path, &MARKDOWN_ENDINGS) || is_notebook(path)
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = name.trim_end_matches([' ', '.']);
+    endings.iter().any(|ending| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.')))
 }
 
 impl Shard {

@@ -4,8 +4,8 @@ use super::Project;
 use super::project::SETTINGS;
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::disk::{self, Digest};
-use crate::post::yaml::{self, Field};
-use crate::post::{Problems, Shared, Snippet};
+use crate::post::yaml::Field;
+use crate::post::{Problems, Shared, Snippet, read_settings};
 use crate::render::Theme;
 
 const KEYS: [&str; 4] = ["title", "description", "url", "chapters"];
@@ -27,17 +27,17 @@ impl Settings {
         let source = source.unwrap_or_else(|| Source::new(SETTINGS, ""));
         let mut problems = Problems::new(&source);
         let mut settings = Settings { digest: Digest::of(&source.text), ..Settings::default() };
-        for field in yaml::fields(&Snippet::new(&source.text, 0), &mut problems) {
-            let result = settings.set(&field, &mut problems);
-            problems.keep(result);
-        }
+        let yaml = Snippet::new(&source.text, 0);
+        read_settings(&yaml, &mut problems, |field, problems| settings.set(field, problems));
         if problems.found.is_empty() { Ok(settings) } else { Err(problems.found) }
     }
 
     fn set<'a>(&mut self, field: &Field<'a>, problems: &mut Problems<'a>) -> Result<()> {
         match field.key.as_str() {
             "title" => self.title = Some(field.prose()?.text).filter(|title| !title.is_empty()),
-            "description" => self.description = Some(field.prose()?.text),
+            "description" => {
+                self.description = Some(field.prose()?.text).filter(|text| !text.is_empty());
+            }
             "url" if field.is_empty() => {}
             "url" => self.url = Some(url(field)?),
             "chapters" => {

@@ -1,12 +1,13 @@
 //! Twins: independent programs that print a post's reference outputs.
 
+use super::folders::{self, Inherited};
 use super::project::PostFile;
 use super::settings::Settings;
 use super::{PostReport, Project, Report, Shard};
 use crate::check::References;
 use crate::diagnostic::{Diagnostic, Progress, Source, shortened};
+use crate::disk;
 use crate::run::{Cancel, End, capture};
-use crate::{disk, post};
 use rayon::prelude::*;
 use std::process::Command;
 
@@ -18,13 +19,14 @@ pub fn twins(
     progress: &Progress,
 ) -> Result<Report, Vec<Diagnostic>> {
     let settings = Settings::read(project)?;
-    let mut files = project.post_files()?;
-    files.retain(|file| {
+    let files = project.post_files()?;
+    let mut files: Vec<_> = files.iter().zip(folders::read(project, &settings, &files)?).collect();
+    files.retain(|(file, _)| {
         project.covers(&file.slug, shard) && project.reference(&file.slug, "py").is_file()
     });
-    let run = |file: &PostFile| {
+    let run = |(file, inherited): &(&PostFile, Inherited)| {
         let twin = Twin { project, file, name: project.name(&project.reference(&file.slug, "py")) };
-        let printed = progress.task("running", &twin.name, || twin.run(&settings))?;
+        let printed = progress.task("running", &twin.name, || twin.run(&settings, inherited))?;
         let judged = printed
             .map_err(|problem| vec![problem])
             .and_then(|printed| twin.judge(&printed, write));
@@ -53,11 +55,15 @@ struct Twin<'a> {
 
 impl Twin<'_> {
     /// What it printed, or why it failed. The outer `Err` is for a Python that does not start.
-    fn run(&self, settings: &Settings) -> Result<Result<String, Diagnostic>, Diagnostic> {
+    fn run(
+        &self,
+        settings: &Settings,
+        inherited: &Inherited,
+    ) -> Result<Result<String, Diagnostic>, Diagnostic> {
         let post = self
             .project
             .read_post(&self.file.path)
-            .map(|source| post::parse(&source, &settings.shared).0);
+            .map(|source| inherited.parse(&source, settings).0);
         let limit = post.map_or(settings.shared.timeout(), |post| post.front.shared.timeout());
         let script = self.project.reference(&self.file.slug, "py");
         let python = std::env::var("DOCBUILD_PYTHON").unwrap_or_else(|_| "python3".into());

@@ -108,3 +108,72 @@ fn a_template_cannot_be_a_link_out_of_the_project() {
     project.run("build").says(&["outside the project"]);
     assert!(!project.has("site"));
 }
+
+#[test]
+fn a_draft_stays_private_by_every_path_to_its_file() {
+    let project = Project::empty();
+    project
+        .write("content/draft.md", "---\ndraft: true\n---\nPRIVATE")
+        .write("content/later/_metadata.yml", "draft: true")
+        .write("content/later/plan.md", "PRIVATE")
+        .write("content/_aside.md", "PRIVATE");
+    let link = |to: &str, name: &str| symlink(to, project.path(name)).unwrap();
+    link("content", "posts");
+    link("draft.md", "content/soft.txt");
+    link("_aside.md", "content/aside.txt");
+    link("later/plan.md", "content/alias.md");
+    std::fs::hard_link(project.path("content/draft.md"), project.path("content/hard.txt")).unwrap();
+    let ways =
+        ["soft.txt", "hard.txt", "aside.txt", "../content/draft.md", "../content/later/plan.md"];
+    for (index, way) in ways.iter().enumerate() {
+        project.write(&format!("content/by-{index}.md"), format!("[x]({way})"));
+    }
+    let ran = project.fails("build");
+    for name in (0..ways.len()).map(|index| format!("by-{index}")).chain(["alias".into()]) {
+        assert!(message_about(&ran, &name).starts_with("error"));
+    }
+    assert!(!project.has("site"));
+}
+
+#[test]
+fn another_path_to_a_post_leads_to_its_page_and_not_its_source() {
+    let project = Project::with_post("[b](b.txt)");
+    project.write("posts/b.md", "Text. <!-- PRIVATE -->");
+    symlink("b.md", project.path("posts/b.txt")).unwrap();
+    project.ok("build");
+    assert!(project.read("site/a.html").contains("href=\"b.html\""));
+    assert_absent(&project, "site", "PRIVATE");
+}
+
+#[test]
+fn a_hidden_file_stays_private_in_posts_that_are_outside_the_project() {
+    let (project, outside) = (Project::empty(), Project::empty());
+    outside.write("a.md", "[x](settings.txt)").write(".env", "PRIVATE");
+    symlink(".env", outside.path("settings.txt")).unwrap();
+    symlink(outside.root(), project.path("posts")).unwrap();
+    project.fails("build").says(&["is hidden"]);
+}
+
+#[test]
+fn a_folders_settings_count_as_soon_as_they_come_or_go() {
+    let project = Project::with_post("Text.");
+    project.write("posts/b/c/d.md", "PRIVATE").ok("build");
+    project.write("posts/b/_metadata.yml", "draft: true").ok("build");
+    assert_absent(&project, "site", "PRIVATE");
+    std::fs::remove_file(project.path("posts/b/_metadata.yml")).unwrap();
+    project.ok("build");
+    project.shows("b/c/d", &["PRIVATE"]);
+}
+
+#[test]
+fn a_dangling_link_that_may_have_led_to_a_post_is_reported() {
+    let project = Project::with_post("Text.");
+    for name in [".#a.md", "_b.md", "data.csv"] {
+        symlink("gone", project.path(&format!("posts/{name}"))).unwrap();
+    }
+    project.ok("build");
+    for name in ["b.md", "series"] {
+        symlink("gone", project.path(&format!("posts/{name}"))).unwrap();
+    }
+    project.fails("check").says(&["posts/b.md", "posts/series", "leads nowhere"]);
+}

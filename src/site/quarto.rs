@@ -1,0 +1,70 @@
+//! `_quarto.yml`, of which docbuild takes only what keeps something off the site.
+
+use crate::diagnostic::{Place, Result};
+use crate::post::yaml::{self, Field};
+use crate::post::{FrontMatter, Problems, Snippet, html_settings};
+
+/// Hides in `front` what the file hides, and returns the paths that it lists as drafts.
+pub fn read(front: &mut FrontMatter, problems: &mut Problems) -> Vec<(String, Place)> {
+    let mut fields = yaml::fields(&Snippet::new(&problems.source.text, 0), problems);
+    if let Some(format) = fields.iter().find(|field| field.key == "format") {
+        fields.extend(html_settings(format, problems));
+    }
+    let mut hidden = Hidden::default();
+    for field in fields {
+        let is_section = ["execute", "website", "book", "project"].contains(&field.key.as_str());
+        let settings =
+            if is_section && field.is_mapping() { field.nested(problems) } else { vec![field] };
+        for setting in settings {
+            let result = hidden.set(&setting, problems);
+            problems.keep(result);
+        }
+    }
+    let options = &mut front.shared.options;
+    options.echo &= !hidden.code;
+    options.output &= !hidden.output;
+    options.include &= !hidden.cells;
+    front.draft |= hidden.posts;
+    hidden.drafts
+}
+
+#[derive(Default)]
+struct Hidden {
+    code: bool,
+    output: bool,
+    cells: bool,
+    posts: bool,
+    drafts: Vec<(String, Place)>,
+}
+
+impl Hidden {
+    fn set(&mut self, field: &Field, problems: &Problems) -> Result<()> {
+        // Quarto has more words than on and off, such as `fenced` and `asis`, and they all show.
+        let is_off = || match field.word()?.as_str() {
+            "fenced" | "asis" => Ok(false),
+            _ => field.flag().map(|is_on| !is_on),
+        };
+        match field.key.as_str() {
+            "echo" => self.code = is_off()?,
+            "output" => self.output = is_off()?,
+            "include" => self.cells = is_off()?,
+            "draft" => self.posts = field.flag()?,
+            "drafts" => {
+                let place = problems.source.place(field.span);
+                self.drafts.extend(field.list()?.into_iter().map(|path| (path, place.clone())));
+            }
+            "render" | "profile" | "metadata-file" | "metadata-files" if !field.is_empty() => {
+                let message = format!(
+                    "docbuild does not follow `{}`, and could publish what it hides",
+                    field.key
+                );
+                let hint = "mark such posts as drafts, or start their names with `_`; \
+                            then delete this key, or this file";
+                return Err(field.error(message).hint(hint));
+            }
+            "format" => {}
+            _ => field.refuse_folded_keys()?,
+        }
+        Ok(())
+    }
+}
