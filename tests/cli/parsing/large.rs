@@ -2,11 +2,20 @@
 
 use super::invariants::read;
 use crate::project::Project;
-use docbuild::post::MAX_FORMULA;
+use docbuild::diagnostic::Source;
+use docbuild::post::{self, MAX_FORMULA, Shared};
+use std::ffi::{c_int, c_long};
+use std::time::Duration;
 
-const SIZE: usize = 100_000;
+const SIZE: usize = 8_000;
 
-/// What starts each post, and what fills it.
+/// How many times longer the long post is. Quadratic time grows by the square of this.
+const GROWTH: u32 = 16;
+
+/// How much more than in proportion the time may grow, for logarithms, caches and a busy machine.
+const SLACK: u32 = 3;
+
+/// What starts each post, and what fills it. Each `№` becomes the number of its piece.
 const AWKWARD: &[(&str, &str)] = &[
     ("", "$5 "),
     ("", "${a"),
@@ -30,15 +39,100 @@ const AWKWARD: &[(&str, &str)] = &[
     ("a|b\n-|-\n", "$a|`b\n"),
     ("```rust\n", "# \"\n"),
     ("```rust\n", "//| echo: a\n"),
+    ("", "["),
+    ("", "[a]{.content-hidden} "),
+    ("", "[a]{.content-visible}"),
+    ("", "::: {.content-hidden}\n# a\n:::\n"),
+    ("", "{a "),
+    ("", "{a}"),
+    ("", "{.a} "),
+    ("", "1:::"),
+    ("", "1 $$"),
+    ("", "*$a$"),
+    ("", "$a\nb$ "),
+    ("", "`{rust} a` "),
+    ("", "[a](b) "),
+    ("", "![a](b){#fig-a} "),
+    ("", "---\ntitle: a\n"),
+    ("", "`draft: true\ndraft: true\n`\n"),
+    ("", "[^a]\n\n[^b]: [^a]\n\n"),
+    ("", "<!-- a -->\n"),
+    ("$$\n", "% $$\n"),
+    ("", "$\\verb|%|%$ "),
+    ("<div>", "<style>"),
+    ("<div>", "<a b=c>"),
+    ("<div>", "<script></script>"),
+    ("<style>", "url(a)"),
+    ("<style>", "url('"),
+    ("<img srcset='", "a 1x,"),
+    ("---\ntitle: a\n", "  b\n"),
+    ("---\ntitle: a\n", "b№: c\n"),
+    ("---\ndependencies:\n", "  a№: 1\n"),
+    ("---\nexecute:\n", "  a№: 1\n"),
+    ("---\nformat:\n  html:\n", "    a№: 1\n"),
+    ("---\ntags: ", "a№, "),
+    ("---\ntitle: '", "a''b "),
+    ("", "[a№]: b\n"),
+    ("", "[^a№]\n\n[^a№]: b\n\n"),
+    ("", "# a\n"),
+    ("", "a|b\n-|-\n\n: c {#tbl-№}\n\n"),
+    ("", "> [!tip] a\n\n"),
+    ("", "```rust\n```\n"),
+    ("", "<code>a"),
+    ("", "*a _b "),
+    ("", "<!-- a --> "),
+    ("![a](b)", " <!-- -->{.a}"),
+    ("[a]{", "when-format=a "),
+    ("::: {", "a№=b "),
+    ("<a ", "href=a "),
+    ("<div>", "<a '<b>\""),
+    ("<div>", "\"<a '\"<b>' "),
+    ("<div>\n", "$a$"),
 ];
 
-#[test]
-fn awkward_posts_are_read_to_their_end() {
-    for (start, piece) in AWKWARD {
-        let (post, problems) =
-            read(&format!("{start}{}\n\n# Last\n", piece.repeat(SIZE / piece.len())));
-        assert!(!post.body.is_empty() && problems.len() <= 100, "{piece:?}");
+fn awkward(start: &str, piece: &str, size: usize) -> String {
+    let closing = if start.starts_with("---") { "\n---" } else { "" };
+    let pieces = (0..size / piece.len()).map(|number| piece.replace('№', &format!("{number:05}")));
+    format!("{start}{}{closing}\n\n# Last\n", pieces.collect::<String>())
+}
+
+/// The processor time that this thread has used. Unlike the clock's, it stands still while others run.
+fn thread_time() -> Duration {
+    unsafe extern "C" {
+        fn clock_gettime(clock: c_int, time: *mut [c_long; 2]) -> c_int;
     }
+    const THREAD_CLOCK: c_int = if cfg!(target_os = "macos") { 16 } else { 3 };
+    let mut time = [0; 2];
+    // SAFETY: a `timespec` is two longs, and `time` can be written.
+    assert_eq!(unsafe { clock_gettime(THREAD_CLOCK, &mut time) }, 0);
+    Duration::new(time[0] as u64, time[1] as u32)
+}
+
+fn reading_time(text: &str) -> Duration {
+    let source = Source::new("a.md", text);
+    let start = thread_time();
+    post::parse(&source, &Shared::default());
+    thread_time() - start
+}
+
+#[test]
+fn awkward_posts_are_read_to_their_end_in_linear_time() {
+    let mut too_slow = Vec::new();
+    for (start, piece) in AWKWARD {
+        let (short, long) =
+            (awkward(start, piece, SIZE), awkward(start, piece, SIZE * GROWTH as usize));
+        let (post, problems) = read(&short);
+        assert!(!post.body.is_empty() && problems.len() <= 100, "{piece:?}");
+        // Chance may spoil one measurement, but quadratic time spoils them all.
+        let growth = || reading_time(&long).div_duration_f64(reading_time(&short));
+        let is_too_much = |growth: &f64| *growth > f64::from(GROWTH * SLACK);
+        let growths: Vec<_> =
+            std::iter::repeat_with(growth).take(3).take_while(is_too_much).collect();
+        if growths.len() == 3 {
+            too_slow.push(format!("{start:?} {piece:?}: {growths:.0?} times as long"));
+        }
+    }
+    assert!(too_slow.is_empty(), "at {GROWTH} times the size: {too_slow:#?}");
 }
 
 #[test]
