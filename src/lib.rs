@@ -8,12 +8,13 @@
 //! | [`maths`] | elementary functions with the same bits on every processor |
 //! | [`solver`] | problem, method → run |
 //! | [`cell`] | what cells call → events |
+//! | `figure` | plot → scene → SVG |
 //! | `diagnostic` | span, message, hints → text for a terminal or for CI |
 //! | `disk` | digests, and files that are written whole or not at all |
 //! | `post` | text → front matter, prose and cells, all with spans |
 //! | `run` | post → program → transcript |
 //! | `check` | transcript, reference outputs, record → verdicts and drift |
-//! | `render` | post, transcript → HTML and SVG |
+//! | `render` | post, transcript → HTML |
 //! | `site` | all of that over many posts, with a memo of what need not be done again |
 //! | `serve` | file changes, controls → a live preview |
 //! | `cli` | arguments → a command, and its report |
@@ -24,6 +25,10 @@
 pub mod cell;
 pub mod maths;
 pub mod solver;
+
+#[cfg(feature = "draw")]
+#[doc(hidden)]
+pub mod figure;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

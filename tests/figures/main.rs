@@ -9,7 +9,8 @@ mod shapes;
 mod text;
 
 use docbuild::cell::figure::Figure;
-use docbuild::render::figure::{Drawing, draw};
+use docbuild::figure::Drawing;
+use docbuild::render::figure::draw;
 
 type Point = [f64; 2];
 

@@ -1,0 +1,49 @@
+//! A figure in words, for a reader who cannot see it.
+
+use crate::figure::text::plain;
+use crate::figure::{Axis, Panel, Plot, Series};
+
+const MAX_SERIES: usize = 8;
+
+pub fn describe(plot: &Plot) -> String {
+    let mut sentences = vec![plain(&plot.title)];
+    for (i, panel) in plot.panels.iter().enumerate() {
+        let title = plain(&panel.title);
+        if plot.panels.len() == 1 {
+            sentences.push(title);
+        } else if title.is_empty() {
+            sentences.push(format!("Panel {}", i + 1));
+        } else {
+            sentences.push(format!("Panel {}: {title}", i + 1));
+        }
+        let (x, y) = (describe_axis(&panel.x, "x"), describe_axis(&panel.y, "y"));
+        sentences.push(format!("Plot of {y} against {x}"));
+        let described = panel.series.iter().filter_map(|series| describe_series(panel, series));
+        sentences.extend(described.take(MAX_SERIES));
+        if panel.series.len() > MAX_SERIES {
+            sentences.push(format!("There are {} series in all", panel.series.len()));
+        }
+    }
+    sentences.retain(|sentence| !sentence.is_empty());
+    for sentence in &mut sentences {
+        if !sentence.ends_with(['.', '?', '!']) {
+            sentence.push('.');
+        }
+    }
+    sentences.join(" ")
+}
+
+fn describe_axis(axis: &Axis, default: &str) -> String {
+    let name = if axis.label.is_empty() { default.to_owned() } else { plain(&axis.label) };
+    if axis.log { name + " (log scale)" } else { name }
+}
+
+fn describe_series(panel: &Panel, series: &Series) -> Option<String> {
+    let phrase = series.mark.describe(&panel.x)?;
+    let label = plain(&series.label);
+    if !label.is_empty() {
+        return Some(format!("{label}: {phrase}"));
+    }
+    let mut letters = phrase.chars();
+    Some(letters.next()?.to_uppercase().chain(letters).collect())
+}

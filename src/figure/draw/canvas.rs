@@ -1,0 +1,64 @@
+//! Collects the nodes of a scene, from back to front.
+
+use crate::figure::scene::{Anchor, Colour, Marker, Node, Point, Property, Rect, Stroke};
+use crate::figure::text::Label;
+
+#[derive(Default)]
+pub struct Canvas {
+    nodes: Vec<Node>,
+}
+
+impl Canvas {
+    pub fn line(&mut self, points: &[Point], stroke: Stroke) {
+        self.nodes.push(Node::Line { points: points.to_vec(), stroke });
+    }
+
+    pub fn outline(&mut self, rect: Rect, stroke: Stroke) {
+        let [a, b, c, d] = rect.corners();
+        self.line(&[a, b, c, d, a], stroke);
+    }
+
+    pub fn polygon(&mut self, corners: &[Point], colour: Colour, opacity: f64) {
+        if corners.len() >= 3 {
+            self.nodes.push(Node::Polygon { corners: corners.to_vec(), colour, opacity });
+        }
+    }
+
+    /// Fills rectangles, which must be listed column by column.
+    pub fn blocks(&mut self, rects: Vec<Rect>, colour: Colour, opacity: f64) {
+        self.nodes.push(Node::Blocks { rects, colour, opacity });
+    }
+
+    pub fn dots(&mut self, points: &[Point], marker: Marker) {
+        if !points.is_empty() {
+            self.nodes.push(Node::Dots { points: points.to_vec(), marker });
+        }
+    }
+
+    /// Sets one line of text, centred on the height of the point.
+    pub fn text(&mut self, label: &Label, [x, y]: Point, anchor: Anchor, colour: Colour) {
+        if !label.is_empty() {
+            let at = [x, y + 0.35 * label.size];
+            self.nodes.push(Node::Text { label: label.clone(), at, anchor, colour });
+        }
+    }
+
+    /// Sets centred lines downwards from `top`, and gives the y below them.
+    pub fn paragraph(&mut self, lines: &[Label], [x, mut top]: Point, colour: Colour) -> f64 {
+        for line in lines {
+            self.text(line, [x, top + line.height() / 2.0], Anchor::Middle, colour);
+            top += line.height();
+        }
+        top
+    }
+
+    pub fn group(&mut self, properties: impl Into<Vec<Property>>, draw: impl FnOnce(&mut Self)) {
+        let mut inside = Canvas::default();
+        draw(&mut inside);
+        self.nodes.push(Node::Group { properties: properties.into(), nodes: inside.nodes });
+    }
+
+    pub fn into_nodes(self) -> Vec<Node> {
+        self.nodes
+    }
+}

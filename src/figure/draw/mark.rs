@@ -1,0 +1,108 @@
+//! What drawing asks of a mark, and what it tells the mark in turn.
+
+use super::appearance::Appearance;
+use super::canvas::Canvas;
+use super::flat::{ColourBar, Frame};
+use super::key::Key;
+use super::mesh::Mesh;
+use super::palette;
+use super::scale::{Extents, Scale};
+use super::space::{Place, View};
+use crate::figure::scene::{Point, Stroke};
+use crate::figure::{Axis, Style};
+
+/// A mark needs [`describe`](Draw::describe), [`extend`](Draw::extend) and its shapes, which come
+/// from [`draw`](Draw::draw) on a flat panel. The other defaults are those of a line.
+pub trait Draw {
+    /// Its text alternative, as a phrase in lower case; `None` if it has nothing to show.
+    fn describe(&self, x_axis: &Axis) -> Option<String>;
+
+    /// Widens the extents of its panel's axes to hold it.
+    fn extend(&self, extents: &mut Extents);
+
+    fn role(&self) -> Role {
+        Role::Data
+    }
+
+    fn layer(&self) -> Layer {
+        Layer::Lines
+    }
+
+    /// Its stroke, before the series' colour and style apply.
+    fn default_stroke(&self) -> Stroke {
+        Stroke::new(palette::AXIS, 1.8)
+    }
+
+    /// Its sample in the legend.
+    fn draw_key(&self, canvas: &mut Canvas, key: &Key) {
+        key.line(canvas);
+    }
+
+    /// Its shapes on a flat panel.
+    fn draw(&self, _: &mut Canvas, _: &Context) {}
+
+    /// Points on a flat panel that the labels of other marks should not cover.
+    fn obstacles(&self, _: &Frame) -> Vec<Point> {
+        Vec::new()
+    }
+
+    /// Its shapes in three dimensions.
+    fn draw_3d(&self, _: &mut Canvas, _: &Context3d) {}
+
+    /// The surface that it gives a panel in three dimensions, which other marks lie on or behind.
+    fn surface(&self) -> Option<Mesh> {
+        None
+    }
+}
+
+/// Decides a series' colour, and where its label goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It takes the next colour, and its label goes in the legend.
+    Data,
+    /// As `Data` if it has a label, and otherwise grey.
+    Guide,
+    /// It is coloured by z, and its label names the z axis. On a flat panel that is a colour bar.
+    ZValues,
+}
+
+/// From back to front. Within a layer, series are in the order of the calls.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    /// Under the frame's border.
+    Background,
+    Areas,
+    Lines,
+}
+
+/// Where and how one series is drawn on a flat panel.
+pub struct Context<'a> {
+    pub frame: &'a Frame,
+    pub appearance: Appearance,
+    /// The series' own. Its appearance also follows the others that have its label.
+    pub style: Style,
+    pub z_axis: &'a Axis,
+    pub colour_bar: Option<&'a ColourBar>,
+    /// How many series of its kind come before it in the panel.
+    pub index_in_kind: usize,
+    pub count_of_kind: usize,
+    /// Finds the points that labels should not cover. That takes a pass over the panel's data.
+    pub obstacles: &'a dyn Fn() -> Vec<Point>,
+}
+
+/// Where and how one series is drawn in three dimensions.
+pub struct Context3d<'a> {
+    pub scales: &'a [Scale; 3],
+    pub view: &'a View,
+    /// In the unit cube. It is empty if the panel has none.
+    pub surface: &'a Mesh,
+    pub appearance: Appearance,
+    pub style: Style,
+}
+
+impl Context3d<'_> {
+    /// Data to the unit cube.
+    pub fn place(&self, point: [f64; 3]) -> Place {
+        std::array::from_fn(|k| self.scales[k].place(point[k]))
+    }
+}

@@ -1,0 +1,131 @@
+//! The box around a surface: its floor and far walls, and the labels along three of its edges.
+
+use super::view::{Place, View};
+use crate::figure::draw::canvas::Canvas;
+use crate::figure::draw::palette::{self, AXIS_STROKE, GRID_STROKE};
+use crate::figure::draw::scale::Scale;
+use crate::figure::draw::ticks::{self, Tick};
+use crate::figure::scene::{Anchor, Colour, Point, Property, Rect, geometry};
+use crate::figure::text::{self, Label};
+
+/// From an edge to the label of a tick.
+const GAP: f64 = 6.0;
+/// The index of the vertical axis.
+const Z: usize = 2;
+/// Where the labelled edge of each axis starts, in the opening view.
+const EDGES: [Place; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 0.0]];
+
+pub struct Axes3d {
+    ticks: [Vec<Tick>; 3],
+    names: [Vec<Label>; 3],
+}
+
+impl Axes3d {
+    pub fn new(scales: &[Scale; 3], names: [&str; 3], width: f64) -> Self {
+        let length = (0.3 * width).min(180.0);
+        let room = |label: &Label| (label.width() + 4.0).clamp(label.height(), 28.0);
+        Axes3d {
+            ticks: scales.each_ref().map(|scale| ticks::fitted(scale, length, 36.0, room)),
+            names: names.map(|name| Label::new(name, text::AXIS_NAME).wrap(0.28 * width, 2)),
+        }
+    }
+
+    /// The room that labels need on either side of the box, and below it.
+    pub fn margins(&self) -> [f64; 2] {
+        let widest = text::widest(self.ticks.iter().flatten().map(|tick| &tick.label));
+        [widest + GAP + 2.0, 14.0 + text::total_height(&self.names[Z]).max(19.0)]
+    }
+
+    pub fn draw_walls(&self, canvas: &mut Canvas, view: &View) {
+        canvas.group([Property::Part("walls")], |canvas| {
+            for (axis, ticks) in self.ticks.iter().enumerate() {
+                for &Tick { place: t, .. } in ticks {
+                    let grid_line = match axis {
+                        0 => [[t, 0.0, 0.0], [t, 1.0, 0.0], [t, 1.0, 1.0]],
+                        1 => [[1.0, t, 0.0], [0.0, t, 0.0], [0.0, t, 1.0]],
+                        _ => [[0.0, 0.0, t], [0.0, 1.0, t], [1.0, 1.0, t]],
+                    };
+                    canvas.line(&view.project_all(&grid_line), GRID_STROKE);
+                }
+            }
+            let edges = [[0.0, 0.0, 1.0], [0.0; 3], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0]];
+            canvas.line(&view.project_all(&edges), AXIS_STROKE);
+        });
+    }
+
+    /// Labels stay within the sides of `room`.
+    pub fn draw_labels(&self, canvas: &mut Canvas, view: &View, room: Rect) {
+        let mut shown = Vec::new();
+        for (axis, (ticks, name)) in self.ticks.iter().zip(&self.names).enumerate() {
+            let mut draw = |lines: &[Label], along, gap, colour| {
+                AxisLabel { axis, along, gap, lines, colour }.draw(canvas, view, room, &mut shown);
+            };
+            for tick in ticks {
+                draw(std::slice::from_ref(&tick.label), tick.place, GAP, palette::MUTED);
+            }
+            if name.is_empty() {
+                continue;
+            }
+            if axis == Z {
+                // On top of its axis, the name takes no width from the box.
+                draw(name, 1.0, 2.0 * GAP, palette::TEXT);
+            } else {
+                let widest = text::widest(ticks.iter().map(|tick| &tick.label));
+                draw(name, 0.5, 2.0 * GAP + 12.0 + 0.5 * widest, palette::TEXT);
+            }
+        }
+    }
+}
+
+/// Text that stands `gap` pixels out from a point `along` an edge.
+struct AxisLabel<'a> {
+    axis: usize,
+    along: f64,
+    gap: f64,
+    lines: &'a [Label],
+    colour: Colour,
+}
+
+impl AxisLabel<'_> {
+    /// A label that overlaps one already `shown` is hidden. The script shows it once there is room.
+    fn draw(&self, canvas: &mut Canvas, view: &View, room: Rect, shown: &mut Vec<Rect>) {
+        let AxisLabel { axis, along, gap, lines, colour } = *self;
+        let half_size = [text::widest(lines) / 2.0, text::total_height(lines) / 2.0 - 3.0];
+        let [half_width, half_height] = half_size;
+        let [x, y] = self.middle(view, half_size);
+        let x = x.min(room.right - half_width).max(room.left + half_width);
+        let corner = [x - half_width, y - half_height];
+        let bounds = Rect::new(corner, 2.0 * half_width, 2.0 * half_height).grown(1.0);
+
+        let mut properties =
+            vec![Property::AxisLabel { axis, along, gap, half_size }, Property::Translate([x, y])];
+        if shown.iter().any(|other| other.overlaps(&bounds)) {
+            properties.push(Property::Hidden);
+        } else {
+            shown.push(bounds);
+        }
+        canvas.group(properties, |canvas| {
+            for (i, line) in lines.iter().enumerate() {
+                let y = (i as f64 - (lines.len() - 1) as f64 / 2.0) * line.height();
+                canvas.text(line, [0.0, y], Anchor::Middle, colour);
+            }
+        });
+    }
+
+    fn middle(&self, view: &View, half_size: [f64; 2]) -> Point {
+        let mut place = EDGES[self.axis];
+        place[self.axis] = self.along;
+        let on_edge = view.project(place);
+        let outward = match self.axis {
+            // Only the axis's name stands further out than its ticks, and it goes above.
+            Z if self.gap > GAP => [0.0, -1.0],
+            Z => [-1.0, 0.0],
+            _ => {
+                place[1 - self.axis] = 0.5;
+                let inner = view.project(place);
+                [0, 1].map(|k| (on_edge[k] - inner[k]) / geometry::distance(on_edge, inner))
+            }
+        };
+        [0, 1].map(|k| on_edge[k] + outward[k] * (self.gap + half_size[k]))
+    }
+}

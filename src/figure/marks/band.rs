@@ -1,0 +1,67 @@
+//! The area between two curves.
+
+use std::sync::Arc;
+
+use crate::figure::dataset::unpack;
+use crate::figure::{Kind, Mark};
+
+pub struct Band {
+    pub x: Vec<f64>,
+    pub low: Vec<f64>,
+    pub high: Vec<f64>,
+}
+
+pub const KIND: Kind = Kind::new("band", &["x", "low", "high"], |columns| {
+    let [x, low, high] = unpack(columns);
+    Arc::new(Band { x, low, high })
+});
+
+impl Mark for Band {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn columns(&self) -> Vec<&[f64]> {
+        vec![&self.x, &self.low, &self.high]
+    }
+}
+
+#[cfg(feature = "draw")]
+mod drawing {
+
+    use super::Band;
+    use crate::figure::Axis;
+    use crate::figure::dataset::rows;
+    use crate::figure::draw::{Canvas, Context, Draw, Extents, Key, Layer, words};
+
+    const OPACITY: f64 = 0.22;
+
+    impl Draw for Band {
+        fn describe(&self, _: &Axis) -> Option<String> {
+            let (lows, highs) = (words::range(&self.low)?, words::range(&self.high)?);
+            Some(format!("band with its lower edge {lows} and its upper {highs}"))
+        }
+
+        fn extend(&self, extents: &mut Extents) {
+            extents.x.include_all(&self.x);
+            extents.y.include_all(&self.low);
+            extents.y.include_all(&self.high);
+        }
+
+        fn layer(&self) -> Layer {
+            Layer::Areas
+        }
+
+        fn draw_key(&self, canvas: &mut Canvas, key: &Key) {
+            key.patch(canvas, OPACITY);
+        }
+
+        fn draw(&self, canvas: &mut Canvas, Context { frame, appearance, .. }: &Context) {
+            let place = |[x, low, high]: [f64; 3]| {
+                [frame.x.place(x), frame.y.place_edge(low), frame.y.place_edge(high)]
+            };
+            let places: Vec<_> = rows([&self.x, &self.low, &self.high]).map(place).collect();
+            frame.fill_between(canvas, &places, appearance.colour(), OPACITY);
+        }
+    }
+}

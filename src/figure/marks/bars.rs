@@ -1,0 +1,89 @@
+//! A bar for each category.
+
+use std::sync::Arc;
+
+use crate::figure::dataset::unpack;
+use crate::figure::{Kind, Mark};
+
+pub struct Bars {
+    /// Indices into the categories of the x axis.
+    pub x: Vec<f64>,
+    pub y: Vec<f64>,
+}
+
+pub const KIND: Kind = Kind::new("bars", &["x", "y"], |columns| {
+    let [x, y] = unpack(columns);
+    Arc::new(Bars { x, y })
+});
+
+impl Mark for Bars {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn columns(&self) -> Vec<&[f64]> {
+        vec![&self.x, &self.y]
+    }
+}
+
+#[cfg(feature = "draw")]
+mod drawing {
+
+    use super::Bars;
+    use crate::figure::dataset::rows;
+    use crate::figure::draw::{Canvas, Context, Draw, Extents, Key, Layer, words};
+    use crate::figure::{Axis, plain};
+
+    /// The text alternative names no more bars than this.
+    const MAX_NAMED: usize = 12;
+    /// The share of a category's width that its bars take.
+    const GROUP_WIDTH: f64 = 0.76;
+
+    impl Draw for Bars {
+        fn describe(&self, x_axis: &Axis) -> Option<String> {
+            if self.x.len() > MAX_NAMED {
+                return Some(format!(
+                    "{} bars, with heights {}",
+                    self.x.len(),
+                    words::range(&self.y)?
+                ));
+            }
+            let bar = |[x, y]: [f64; 2]| {
+                let name = match x_axis.categories.get(x as usize) {
+                    Some(category) => plain(category),
+                    None => words::number(x),
+                };
+                format!("{name} {}", words::number(y))
+            };
+            let bars: Vec<String> = rows([&self.x, &self.y]).map(bar).collect();
+            Some(format!("bars for {}", bars.join(", ")))
+        }
+
+        fn extend(&self, extents: &mut Extents) {
+            extents.x.include_all(&self.x);
+            extents.include_bar_heights(&self.y);
+        }
+
+        fn layer(&self) -> Layer {
+            Layer::Areas
+        }
+
+        fn draw_key(&self, canvas: &mut Canvas, key: &Key) {
+            key.patch(canvas, 1.0);
+        }
+
+        fn draw(&self, canvas: &mut Canvas, context: &Context) {
+            let Context { frame, appearance, index_in_kind, count_of_kind, .. } = *context;
+            let width = GROUP_WIDTH / count_of_kind as f64;
+            let offset = width * index_in_kind as f64 - GROUP_WIDTH / 2.0;
+            let base = frame.y.place_edge(0.0);
+            for [x, y] in rows([&self.x, &self.y]) {
+                let [left, right] =
+                    [0.04, 0.96].map(|edge| frame.x.place(x + offset + edge * width));
+                let top = frame.y.place(y);
+                let corners = vec![[left, base], [left, top], [right, top], [right, base]];
+                frame.fill(canvas, corners, appearance.colour(), 1.0);
+            }
+        }
+    }
+}

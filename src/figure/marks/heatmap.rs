@@ -1,0 +1,97 @@
+//! A grid as colours.
+
+use std::sync::Arc;
+
+use crate::figure::{Grid, Kind, Mark};
+
+pub struct HeatMap {
+    pub grid: Grid,
+}
+
+pub const KIND: Kind = Kind {
+    is_grid: true,
+    ..Kind::new("heatmap", Grid::COLUMNS, |columns| {
+        Arc::new(HeatMap { grid: Grid::from_columns(columns) })
+    })
+};
+
+impl Mark for HeatMap {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn columns(&self) -> Vec<&[f64]> {
+        self.grid.columns()
+    }
+}
+
+#[cfg(feature = "draw")]
+mod drawing {
+
+    use super::HeatMap;
+    use crate::figure::Axis;
+    use crate::figure::draw::{
+        Canvas, ColourBar, Context, Draw, Extents, Layer, Mesh, Role, words,
+    };
+    use crate::figure::scene::Rect;
+
+    const MAX_DRAWN_SIDE: usize = 160;
+
+    impl Draw for HeatMap {
+        fn describe(&self, _: &Axis) -> Option<String> {
+            Some(format!("heat map of values {}", words::range(&self.grid.z)?))
+        }
+
+        fn extend(&self, extents: &mut Extents) {
+            let mesh = Mesh::new(&self.grid, MAX_DRAWN_SIDE);
+            extents.x.include_all(&cell_edges(&mesh.xs));
+            extents.y.include_all(&cell_edges(&mesh.ys));
+            extents.x.include_all(&self.grid.x);
+            extents.y.include_all(&self.grid.y);
+            extents.z.include_all(&self.grid.z);
+        }
+
+        fn role(&self) -> Role {
+            Role::ZValues
+        }
+
+        fn layer(&self) -> Layer {
+            Layer::Background
+        }
+
+        fn draw(&self, canvas: &mut Canvas, Context { frame, colour_bar, .. }: &Context) {
+            let Some(colour_bar) = colour_bar else { return };
+            let mesh = Mesh::new(&self.grid, MAX_DRAWN_SIDE);
+            let pixel = |x, y| frame.pixel(frame.place([x, y]).map(|place| place.clamp(0.0, 1.0)));
+            let xs: Vec<f64> = cell_edges(&mesh.xs).iter().map(|&x| pixel(x, 1.0)[0]).collect();
+            let ys: Vec<f64> = cell_edges(&mesh.ys).iter().map(|&y| pixel(1.0, y)[1]).collect();
+            let mut blocks_by_shade = vec![Vec::new(); ColourBar::SHADES];
+            for (i, &[left, right]) in xs.array_windows().enumerate() {
+                let column = mesh.zs.iter().skip(i).step_by(mesh.xs.len());
+                let shades: Vec<Option<usize>> = column.map(|&z| colour_bar.shade(z)).collect();
+                let mut j = 0;
+                for run in shades.chunk_by(|a, b| a == b) {
+                    let block = Rect { left, right, top: ys[j], bottom: ys[j + run.len()] };
+                    if let Some(shade) = run[0]
+                        && (block.width() * block.height()).abs() > 0.0
+                    {
+                        blocks_by_shade[shade].push(block);
+                    }
+                    j += run.len();
+                }
+            }
+            colour_bar.draw_with(canvas, frame.rect, blocks_by_shade);
+        }
+    }
+
+    /// Where the cells around these centres meet, and where the outer ones end.
+    fn cell_edges(centres: &[f64]) -> Vec<f64> {
+        let mut edges: Vec<f64> = centres.array_windows().map(|[a, b]| a.midpoint(*b)).collect();
+        if let (Some(&first), Some(&last)) = (centres.first(), centres.last()) {
+            let half = edges.first().map_or(0.5, |edge| edge - first);
+            edges.insert(0, first - half);
+            edges.push(last + half);
+        }
+        edges
+    }
+}

@@ -1,0 +1,88 @@
+//! Counts of values in bins.
+
+use std::sync::Arc;
+
+use crate::figure::dataset::unpack;
+use crate::figure::{Kind, Mark};
+
+pub struct Histogram {
+    pub from: Vec<f64>,
+    pub to: Vec<f64>,
+    pub count: Vec<f64>,
+}
+
+pub const KIND: Kind = Kind::new("histogram", &["from", "to", "count"], |columns| {
+    let [from, to, count] = unpack(columns);
+    Arc::new(Histogram { from, to, count })
+});
+
+impl Mark for Histogram {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn columns(&self) -> Vec<&[f64]> {
+        vec![&self.from, &self.to, &self.count]
+    }
+}
+
+#[cfg(feature = "draw")]
+mod drawing {
+
+    use super::Histogram;
+    use crate::figure::Axis;
+    use crate::figure::dataset::rows;
+    use crate::figure::draw::{Canvas, Context, Draw, Extents, Key, Layer, palette, words};
+    use crate::figure::scene::Stroke;
+    use crate::figure::scene::geometry::is_finite;
+
+    const OPACITY: f64 = 0.4;
+
+    impl Draw for Histogram {
+        fn describe(&self, _: &Axis) -> Option<String> {
+            let bins = rows([&self.from, &self.to, &self.count]);
+            let fullest = bins.max_by(|[.., a], [.., b]| a.total_cmp(b))?;
+            let [from, to, most] = fullest.map(words::number);
+            let bins = self.count.len();
+            Some(format!(
+                "histogram of {bins} bins, the fullest holding {most} between {from} and {to}"
+            ))
+        }
+
+        fn extend(&self, extents: &mut Extents) {
+            extents.x.include_all(&self.from);
+            extents.x.include_all(&self.to);
+            extents.include_bar_heights(&self.count);
+        }
+
+        fn layer(&self) -> Layer {
+            Layer::Areas
+        }
+
+        fn default_stroke(&self) -> Stroke {
+            Stroke::new(palette::AXIS, 1.3)
+        }
+
+        fn draw_key(&self, canvas: &mut Canvas, key: &Key) {
+            key.patch(canvas, OPACITY);
+            key.outline(canvas);
+        }
+
+        fn draw(&self, canvas: &mut Canvas, Context { frame, appearance, .. }: &Context) {
+            let base = frame.y.place_edge(0.0);
+            let top_edge = |[from, to, count]: [f64; 3]| {
+                [from, to].map(|x| [frame.x.place_edge(x), frame.y.place_edge(count)])
+            };
+            let bins = rows([&self.from, &self.to, &self.count]);
+            let mut outline: Vec<[f64; 2]> = bins.flat_map(top_edge).filter(is_finite).collect();
+            let (Some(&[left, _]), Some(&[right, _])) = (outline.first(), outline.last()) else {
+                return;
+            };
+            let area: Vec<[f64; 3]> = outline.iter().map(|&[x, top]| [x, base, top]).collect();
+            frame.fill_between(canvas, &area, appearance.colour(), OPACITY);
+            outline.insert(0, [left, base]);
+            outline.push([right, base]);
+            frame.line(canvas, outline.into_iter(), appearance.stroke);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! A horizontal line across the frame.
+
+use std::sync::Arc;
+
+use crate::figure::dataset::unpack;
+use crate::figure::{Kind, Mark};
+
+pub struct HLine {
+    pub y: f64,
+}
+
+pub const KIND: Kind = Kind::new("hline", &["y"], |columns| {
+    let [y] = unpack(columns);
+    Arc::new(HLine { y: y.first().copied().unwrap_or(f64::NAN) })
+});
+
+impl Mark for HLine {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn columns(&self) -> Vec<&[f64]> {
+        vec![std::slice::from_ref(&self.y)]
+    }
+}
+
+#[cfg(feature = "draw")]
+mod drawing {
+    use super::HLine;
+    use crate::figure::Axis;
+    use crate::figure::draw::{Canvas, Context, Draw, Extents, Role, palette, words};
+    use crate::figure::scene::Stroke;
+
+    impl Draw for HLine {
+        fn describe(&self, _: &Axis) -> Option<String> {
+            Some(format!("horizontal line {}", words::range(&[self.y])?))
+        }
+
+        fn extend(&self, extents: &mut Extents) {
+            extents.y.include(self.y);
+        }
+
+        fn role(&self) -> Role {
+            Role::Guide
+        }
+
+        fn default_stroke(&self) -> Stroke {
+            Stroke::new(palette::AXIS, 1.3)
+        }
+
+        fn draw(&self, canvas: &mut Canvas, Context { frame, appearance, .. }: &Context) {
+            let place = frame.y.place(self.y);
+            frame.line(canvas, [[0.0, place], [1.0, place]].into_iter(), appearance.stroke);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The kinds of mark, a file to each. A new kind is a new file and one line in the list below.
+//!
+//! A file holds the mark's struct, its `KIND`, its method on `Figure` and, behind the `draw`
+//! feature, its `Draw`. `band.rs` is a short one to start from.
+
+use super::Kind;
+
+/// Declares each module and lists its `KIND`. `cargo fmt` does not look into a macro, so format
+/// these files with `rustfmt --edition 2024 src/figure/marks/*.rs`.
+macro_rules! marks {
+    ($($module:ident,)*) => {
+        $(pub mod $module;)*
+
+        pub const KINDS: &[&Kind] = &[$(&$module::KIND),*];
+    };
+}
+
+marks! {
+    band,
+    bars,
+    contour,
+    heatmap,
+    histogram,
+    hline,
+    line,
+    path,
+    scatter,
+    surface,
+    vline,
+}
+
+/// The kind that records and the wire call `name`.
+pub fn named(name: &str) -> Option<&'static Kind> {
+    KINDS.iter().copied().find(|kind| kind.name == name)
+}

@@ -1,0 +1,57 @@
+//! A grid in three dimensions. Its mesh is the ground of its panel, which paints it under all paths.
+
+use std::sync::Arc;
+
+use crate::figure::{Grid, Kind, Mark};
+
+pub struct Surface {
+    pub grid: Grid,
+}
+
+pub const KIND: Kind = Kind {
+    is_grid: true,
+    is_3d: true,
+    ..Kind::new("surface", Grid::COLUMNS, |columns| {
+        Arc::new(Surface { grid: Grid::from_columns(columns) })
+    })
+};
+
+impl Mark for Surface {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn columns(&self) -> Vec<&[f64]> {
+        self.grid.columns()
+    }
+}
+
+#[cfg(feature = "draw")]
+mod drawing {
+
+    use super::Surface;
+    use crate::figure::Axis;
+    use crate::figure::draw::{Draw, Extents, Mesh, Role, words};
+
+    const MAX_DRAWN_SIDE: usize = 65;
+
+    impl Draw for Surface {
+        fn describe(&self, _: &Axis) -> Option<String> {
+            Some(format!("surface with heights {}", words::range(&self.grid.z)?))
+        }
+
+        fn extend(&self, extents: &mut Extents) {
+            extents.x.include_all(&self.grid.x);
+            extents.y.include_all(&self.grid.y);
+            extents.z.include_all(&self.grid.z);
+        }
+
+        fn role(&self) -> Role {
+            Role::ZValues
+        }
+
+        fn surface(&self) -> Option<Mesh> {
+            Some(Mesh::new(&self.grid, MAX_DRAWN_SIDE))
+        }
+    }
+}

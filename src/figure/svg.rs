@@ -1,0 +1,372 @@
+//! Scene → SVG. This is the only file that calls plotters.
+//!
+//! plotters writes the shapes. It rounds to whole units, so it draws ten times too large under a
+//! `viewBox`. It has no groups, dashes, markers, themes or mixed text, so those are written here:
+//! a shape inherits them from a group, or a style sheet finds it by its light colour.
+//!
+//! Nothing else can write into a document while plotters has it open. So it draws all of a scene's
+//! shapes into one document, a line to each, and those lines then fill the slots left for them.
+
+use std::collections::BTreeMap;
+
+use plotters::coord::Shift;
+use plotters::element::{Drawable, PointCollection};
+use plotters::prelude::{
+    Circle, Color, DrawingArea, IntoDrawingArea, PathElement, Polygon, RGBColor, SVGBackend,
+};
+
+use super::scene::geometry::is_finite;
+use super::scene::{
+    Anchor, Colour, Label, Marker, Node, Outline, Point, Property, Rect, Scene, Stroke,
+};
+
+const UNITS_PER_PIXEL: f64 = 10.0;
+const FONTS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
+/// plotters moves a point that is off its page onto the edge, so its page is vast.
+const PLOTTERS_PAGE: (u32, u32) = (1 << 24, 1 << 24);
+
+/// A standalone document, which may also be inlined. `id` must be unique on the page.
+pub fn write(scene: &Scene, id: &str) -> String {
+    let id = plain_id(id);
+    let mut plotted = String::new();
+    let mut writer = Writer {
+        id: &id,
+        area: SVGBackend::with_string(&mut plotted, PLOTTERS_PAGE).into_drawing_area(),
+        markup: Markup::default(),
+        markers: Vec::new(),
+        dark_colours: BTreeMap::new(),
+    };
+    writer.nodes(&scene.nodes);
+    let body = std::mem::take(&mut writer.markup);
+    writer.define_markers();
+    let definitions = std::mem::take(&mut writer.markup);
+    let style = writer.style_sheet(scene.background);
+    drop(writer);
+
+    // The first line opens plotters' own root element.
+    let mut shapes = plotted.split_inclusive('\n').skip(1);
+    let body = body.filled(&mut shapes);
+    let definitions = definitions.filled(&mut shapes);
+
+    let Scene { width, height, .. } = *scene;
+    let (right, bottom) = (units(width), units(height));
+    let (title, description) = (escape(&scene.title), escape(&scene.description));
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" id=\"{id}\" width=\"{width}\" \
+         height=\"{height}\" viewBox=\"0 0 {right} {bottom}\" role=\"img\" \
+         aria-labelledby=\"title-{id} alt-{id}\" font-family=\"{FONTS}\" \
+         stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
+         <title id=\"title-{id}\">{title}</title>\n<desc id=\"alt-{id}\">{description}</desc>\n\
+         <style>{style}</style>\n{definitions}{body}</svg>\n"
+    )
+}
+
+/// Text with slots for plotters' shapes.
+#[derive(Default)]
+struct Markup {
+    text: String,
+    /// Offsets in the text, in order.
+    slots: Vec<usize>,
+}
+
+impl Markup {
+    fn filled<'a>(&self, shapes: &mut impl Iterator<Item = &'a str>) -> String {
+        let mut filled = String::new();
+        let mut copied = 0;
+        for &slot in &self.slots {
+            filled += &self.text[copied..slot];
+            filled += shapes.next().expect("plotters writes a line for each shape");
+            copied = slot;
+        }
+        filled + &self.text[copied..]
+    }
+}
+
+struct Writer<'a> {
+    id: &'a str,
+    area: DrawingArea<SVGBackend<'a>, Shift>,
+    markup: Markup,
+    /// Those in use. A marker's id holds its index here.
+    markers: Vec<Marker>,
+    /// By attribute and light colour, for those in use.
+    dark_colours: BTreeMap<(&'static str, u32), u32>,
+}
+
+impl<'a> Writer<'a> {
+    fn nodes(&mut self, nodes: &[Node]) {
+        for node in nodes {
+            match node {
+                Node::Line { points, stroke } => self.line(points, *stroke),
+                Node::Polygon { corners, colour, opacity } => {
+                    self.polygon(corners, *colour, *opacity)
+                }
+                Node::Blocks { rects, colour, opacity } => self.blocks(rects, *colour, *opacity),
+                Node::Dots { points, marker } => self.dots(points, *marker),
+                Node::Text { label, at, anchor, colour } => self.text(label, *at, *anchor, *colour),
+                Node::Group { properties, nodes } => {
+                    let attributes: Vec<String> =
+                        properties.iter().map(|property| self.attributes(property)).collect();
+                    self.group(&attributes.join(" "), |writer| writer.nodes(nodes));
+                }
+            }
+        }
+    }
+
+    fn line(&mut self, points: &[Point], stroke: Stroke) {
+        let style = self.paint("stroke", stroke.colour).stroke_width(units(stroke.width) as u32);
+        let line = PathElement::new(coordinates(points), style);
+        let Some(pattern) = stroke.dash_pattern() else { return self.shape(&line) };
+        let [dash, gap] = pattern.map(units);
+        self.group(&format!(r#"stroke-dasharray="{dash} {gap}""#), |writer| writer.shape(&line));
+    }
+
+    fn polygon(&mut self, corners: &[Point], colour: Colour, opacity: f64) {
+        // plotters writes no line for a transparent shape, so it must not get a slot.
+        if corners.is_empty() || opacity == 0.0 {
+            return;
+        }
+        let style = self.paint("fill", colour).mix(opacity);
+        self.shape(&Polygon::new(coordinates(corners), style));
+    }
+
+    /// One polygon, whose edges between the rectangles enclose nothing. That takes less than half
+    /// the bytes of an element for each.
+    fn blocks(&mut self, rects: &[Rect], colour: Colour, opacity: f64) {
+        let mut outline = Vec::new();
+        for column in rects.chunk_by(|a, b| a.left == b.left) {
+            let head = [column[0].left, 0.0];
+            outline.push(head);
+            outline.extend(column.iter().flat_map(Rect::corners));
+            outline.push(head);
+        }
+        self.group(r#"shape-rendering="crispEdges""#, |writer| {
+            writer.polygon(&outline, colour, opacity)
+        });
+    }
+
+    /// Each point is a vertex of one invisible line, which takes ten bytes a point.
+    fn dots(&mut self, points: &[Point], marker: Marker) {
+        let known = self.markers.iter().position(|known| *known == marker);
+        let index = known.unwrap_or(self.markers.len());
+        if known.is_none() {
+            self.markers.push(marker);
+        }
+        let url = format!("url(#m{index}-{})", self.id);
+        let attributes = format!(r#"marker-start="{url}" marker-mid="{url}" marker-end="{url}""#);
+        let points = match points {
+            // A line needs two vertices.
+            &[only] => &[only, only],
+            _ => points,
+        };
+        self.group(&attributes, |writer| writer.line(points, Stroke::new(marker.colour, 0.0)));
+    }
+
+    fn text(&mut self, label: &Label, at: Point, anchor: Anchor, colour: Colour) {
+        self.paint("fill", colour);
+        let anchor = match anchor {
+            Anchor::Start => "",
+            Anchor::Middle => r#" text-anchor="middle""#,
+            Anchor::End => r#" text-anchor="end""#,
+        };
+        let [x, y] = at.map(units);
+        self.markup.text += &format!(
+            "<text x=\"{x}\" y=\"{y}\" font-size=\"{}\" fill=\"#{:06X}\"{anchor}>{}</text>\n",
+            units(label.size),
+            colour.light,
+            spans(label),
+        );
+    }
+
+    fn attributes(&mut self, property: &Property) -> String {
+        match property {
+            Property::Bold => r#"font-weight="bold""#.to_owned(),
+            Property::Hidden => r#"display="none""#.to_owned(),
+            Property::Opacity(opacity) => format!(r#"opacity="{opacity}""#),
+            Property::Translate([x, y]) => {
+                format!(r#"transform="translate({} {})""#, units(*x), units(*y))
+            }
+            Property::QuarterTurn([x, y]) => {
+                format!(r#"transform="rotate(-90 {} {})""#, units(*x), units(*y))
+            }
+            Property::Edges { colour, opacity, width } => {
+                self.paint("stroke", *colour);
+                let (light, width) = (colour.light, units(*width));
+                format!(
+                    r##"stroke="#{light:06X}" stroke-opacity="{opacity}" stroke-width="{width}""##
+                )
+            }
+            Property::Part(name) => format!(r#"data-part="{name}""#),
+            Property::Numbers(name, values) => {
+                let short =
+                    |value: &f64| ((value.clamp(-1e9, 1e9) * 1e3).round() / 1e3).to_string();
+                let values: Vec<String> = values.iter().map(short).collect();
+                format!(r#"data-{name}="{}""#, values.join(" "))
+            }
+            Property::AxisLabel { axis, along, gap, half_size: [across, up] } => {
+                format!(r#"data-tag="{axis} {along:.4} {gap:.1} {across:.1} {up:.1}""#)
+            }
+        }
+    }
+
+    fn group(&mut self, attributes: &str, write: impl FnOnce(&mut Self)) {
+        self.markup.text += &format!("<g {attributes}>\n");
+        write(self);
+        self.markup.text += "</g>\n";
+    }
+
+    /// Has plotters draw a shape, and leaves a slot for it.
+    fn shape<E>(&mut self, shape: &E)
+    where
+        E: Drawable<SVGBackend<'a>>,
+        for<'e> &'e E: PointCollection<'e, (i32, i32)>,
+    {
+        self.area.draw(shape).expect("writing to a string cannot fail");
+        self.markup.slots.push(self.markup.text.len());
+    }
+
+    /// Notes the colour for the dark theme, and gives its light form.
+    fn paint(&mut self, attribute: &'static str, colour: Colour) -> RGBColor {
+        if colour.dark != colour.light {
+            self.dark_colours.insert((attribute, colour.light), colour.dark);
+        }
+        let [_, red, green, blue] = colour.light.to_be_bytes();
+        RGBColor(red, green, blue)
+    }
+
+    fn define_markers(&mut self) {
+        for (index, marker) in std::mem::take(&mut self.markers).into_iter().enumerate() {
+            let Marker { symbol, colour, radius } = marker;
+            // plotters has no negative coordinates, so the point is two radii from the origin.
+            let middle = units(2.0 * radius);
+            self.markup.text += &format!(
+                "<marker id=\"m{index}-{}\" markerUnits=\"userSpaceOnUse\" refX=\"{middle}\" \
+                 refY=\"{middle}\" overflow=\"visible\">\n",
+                self.id
+            );
+            match symbol.outline() {
+                Outline::Disc => {
+                    let style = self.paint("fill", colour).filled();
+                    self.shape(&Circle::new((middle, middle), units(radius), style));
+                }
+                Outline::Ring { radius: radii, width } => {
+                    let style = self.paint("stroke", colour).stroke_width(units(width) as u32);
+                    self.shape(&Circle::new((middle, middle), units(radii * radius), style));
+                }
+                Outline::Polygon(corners) => {
+                    let pixels = |corner: &Point| corner.map(|radii| (radii + 2.0) * radius);
+                    self.polygon(&corners.iter().map(pixels).collect::<Vec<_>>(), colour, 1.0);
+                }
+            }
+            self.markup.text += "</marker>\n";
+        }
+    }
+
+    /// Every rule starts from the root's id, since an inlined style sheet applies to the whole page.
+    fn style_sheet(&self, background: Colour) -> String {
+        let (id, Colour { light, dark }) = (self.id, background);
+        let rule = |(&(attribute, light), dark): (&(&str, u32), &u32)| {
+            format!("#{id} [{attribute}=\"#{light:06X}\"]{{{attribute}:#{dark:06X}}}")
+        };
+        let rules: String = self.dark_colours.iter().map(rule).collect();
+        format!(
+            "#{id}:root{{background:#{light:06X}}}@media screen and (prefers-color-scheme:dark)\
+             {{#{id}:root{{background:#{dark:06X}}}{rules}}}"
+        )
+    }
+}
+
+/// The content of a `<text>` element: a span for each run of glyphs that differs from plain text.
+fn spans(label: &Label) -> String {
+    let mut spans = String::new();
+    let mut rise = 0.0;
+    for run in label.glyphs.chunk_by(|a, b| a.font == b.font && b.back == 0.0) {
+        let font = run[0].font;
+        let mut attributes = String::new();
+        if run[0].back != 0.0 {
+            attributes += &format!(r#" dx="{}""#, -units(run[0].back));
+        }
+        if font.rise != rise {
+            attributes += &format!(r#" dy="{}""#, units(rise) - units(font.rise));
+            rise = font.rise;
+        }
+        if font.size != label.size {
+            attributes += &format!(r#" font-size="{}""#, units(font.size));
+        }
+        if font.italic {
+            attributes += r#" font-style="italic""#;
+        }
+        if font.bold {
+            attributes += r#" font-weight="bold""#;
+        }
+        let text = escape(&run.iter().map(|glyph| glyph.character).collect::<String>());
+        if attributes.is_empty() {
+            spans += &text;
+        } else {
+            spans += &format!("<tspan{attributes}>{text}</tspan>");
+        }
+    }
+    spans
+}
+
+fn units(pixels: f64) -> i32 {
+    (pixels * UNITS_PER_PIXEL).round() as i32
+}
+
+fn coordinates(points: &[Point]) -> Vec<(i32, i32)> {
+    points.iter().filter(|point| is_finite(point)).map(|&[x, y]| (units(x), units(y))).collect()
+}
+
+/// The id goes into CSS selectors and URLs, so all but the plainest characters are spelt in hex.
+fn plain_id(id: &str) -> String {
+    let spell = |c: char| match c {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '-' => c.to_string(),
+        _ => format!("_{:x}_", u32::from(c)),
+    };
+    id.chars().map(spell).collect()
+}
+
+/// One line of text as the content of an element, without the characters that XML forbids.
+fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '\t' | '\n' | '\r' => escaped.push(' '),
+            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => {}
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::figure::scene::Symbol;
+
+    #[test]
+    fn each_shape_fills_its_own_slot() {
+        let colour = Colour { light: 0, dark: 0 };
+        let corners = vec![[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+        let polygon = |opacity| Node::Polygon { corners: corners.clone(), colour, opacity };
+        let marker = Marker { symbol: Symbol::Circle, colour, radius: 1.0 };
+        let nodes = vec![
+            polygon(0.0),
+            Node::Blocks { rects: Vec::new(), colour, opacity: 1.0 },
+            Node::Dots { points: corners.clone(), marker },
+            Node::Group { properties: vec![Property::Bold], nodes: vec![polygon(0.5)] },
+        ];
+        let (title, description) = (String::new(), String::new());
+        let scene =
+            Scene { width: 1.0, height: 1.0, title, description, background: colour, nodes };
+        let svg = write(&scene, "a");
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let shapes = document.descendants().filter(|node| node.has_attribute("opacity"));
+        let nesting: Vec<_> = shapes
+            .map(|shape| [shape.parent().unwrap(), shape].map(|node| node.tag_name().name()))
+            .collect();
+        assert_eq!(nesting, [["marker", "circle"], ["g", "polyline"], ["g", "polygon"]]);
+    }
+}
