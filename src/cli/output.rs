@@ -1,6 +1,6 @@
 //! Everything that the command prints. A closed pipe is no reason to stop, so errors are ignored.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, github};
 use crate::disk;
 use crate::site::Project;
 use std::env;
@@ -37,7 +37,8 @@ pub fn annotations(problems: &[&Diagnostic], project: Option<&Project>, stdout_i
     let workspace =
         env::var_os("GITHUB_WORKSPACE").and_then(|folder| Path::new(&folder).canonicalize().ok());
     let root = way_to(project, workspace.or_else(|| env::current_dir().ok()));
-    let text: String = problems.iter().map(|problem| problem.to_github(&root) + "\n").collect();
+    let text: String =
+        problems.iter().map(|problem| github::annotation(problem, &root) + "\n").collect();
     let _ = if stdout_is_taken {
         stderr().write_all(text.as_bytes())
     } else {

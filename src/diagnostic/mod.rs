@@ -1,12 +1,16 @@
 //! Problems as data: a message, places in the author's files, and what to do next.
 
-mod github;
+pub mod github;
+mod place;
 mod progress;
 mod source;
 mod terminal;
+mod words;
 
+pub use place::{Place, Span};
 pub use progress::{Progress, Time};
-pub use source::{Source, Span};
+pub use source::Source;
+pub use words::{counted, near_miss, shortened};
 
 use serde::Serialize;
 
@@ -30,22 +34,6 @@ pub struct Diagnostic {
     pub places: Vec<Place>,
     pub notes: Vec<String>,
     pub hints: Vec<String>,
-}
-
-/// A stretch of a file. It carries its own line of text, so that it outlives its [`Source`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Place {
-    /// From the project's root.
-    pub file: String,
-    /// From 1; 0 means the file as a whole.
-    pub line: usize,
-    /// In characters, from 1.
-    pub column: usize,
-    pub label: String,
-    #[serde(skip)]
-    text: String,
-    #[serde(skip)]
-    within: Span,
 }
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
@@ -99,6 +87,12 @@ impl Diagnostic {
         }
     }
 
+    /// The message, notes and hints, a line each.
+    pub fn to_plain(&self) -> String {
+        let lines = std::iter::once(&self.message).chain(&self.notes).chain(&self.hints);
+        lines.map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn fails(&self) -> bool {
         self.level != Level::Notice
     }
@@ -108,38 +102,4 @@ impl From<Diagnostic> for Vec<Diagnostic> {
     fn from(problem: Diagnostic) -> Self {
         vec![problem]
     }
-}
-
-impl Place {
-    pub fn label(self, label: impl Into<String>) -> Self {
-        Place { label: label.into(), ..self }
-    }
-}
-
-/// The closest of `known`, if `word` is one slip from it, or two for a long word.
-pub fn near_miss<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    known
-        .into_iter()
-        .filter(|name| name.len().abs_diff(word.len()) <= 4)
-        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
-        .filter(|(slips, name)| *slips <= if name.len() >= 8 { 2 } else { 1 })
-        .min()
-        .map(|(_, name)| name)
-}
-
-/// "1 post", "2 posts".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// `text`, with its middle cut out if it has more than `limit` characters.
-pub fn shortened(text: &str, limit: usize) -> String {
-    let length = text.chars().count();
-    if length <= limit {
-        return text.to_string();
-    }
-    let head: String = text.chars().take(limit * 3 / 4).collect();
-    let tail: String = text.chars().skip(length - limit / 4).collect();
-    format!("{head} … {tail}")
 }

@@ -1,22 +1,7 @@
 //! An author's file as clean text, and positions in it.
 
-use super::{Diagnostic, Place, Result};
-use serde::{Deserialize, Serialize};
-use std::ops::Range;
+use super::{Diagnostic, Place, Result, Span};
 use std::sync::OnceLock;
-
-/// A range of bytes in a [`Source`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-}
-
-impl From<Range<usize>> for Span {
-    fn from(Range { start, end }: Range<usize>) -> Self {
-        Span { start, end }
-    }
-}
 
 #[derive(Debug)]
 pub struct Source {

@@ -3,22 +3,11 @@
 use super::path::Recorder;
 use super::problem::Evaluator;
 use super::vector::{distance, norm};
-use super::{Iterate, Problem, Run, Stop};
+use super::{Iterate, Point, Problem, Run, Stop};
 
 /// A run has diverged once |f| has grown by this factor. Waiting for an overflow would often
 /// give `inf - inf`, which would be reported as a NaN.
 const DIVERGENT_GROWTH: f64 = 1e100;
-
-/// A point with its value and gradient, as the test given to `minimize_until` sees it.
-#[derive(Clone, Debug)]
-pub struct Point {
-    /// The point.
-    pub x: Vec<f64>,
-    /// The value at `x`.
-    pub f: f64,
-    /// The gradient at `x`.
-    pub gradient: Vec<f64>,
-}
 
 /// The settings that all methods share.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,8 @@
 //! The settings are inherent methods, added by macros, so that using `Bfgs` takes no other import
 //! and a caller instantiates nothing generic.
 
-use super::{Point, Problem, Run};
+use super::problem::scaling::{scale_both_sides, scale_rows, scaled};
+use super::{Point, Problem, Run, require};
 
 /// Any method of minimisation, for code that handles several: `[&dyn Method; 2]`.
 pub trait Method {
@@ -16,6 +17,30 @@ pub trait Method {
     fn minimize(&self, problem: &Problem, start: &[f64]) -> Run {
         self.run(problem, start, &mut |_| false)
     }
+}
+
+/// Minimises in other units: `x[i] = scales[i] * z[i]`.
+#[track_caller]
+pub fn minimize_scaled(
+    method: &dyn Method,
+    problem: &Problem,
+    start: &[f64],
+    scales: &[f64],
+) -> Run {
+    problem.require_fit("the start", start);
+    require::length("`scales`", scales, start.len());
+    for &scale in scales {
+        require::positive("scales", scale);
+    }
+    let start: Vec<f64> = start.iter().zip(scales).map(|(x, scale)| x / scale).collect();
+    let mut run = method.minimize(&scaled(problem, scales), &start);
+
+    scale_rows(&mut run.x, scales);
+    run.path.iter_mut().for_each(|iterate| scale_rows(&mut iterate.x, scales));
+    if let Some(inverse_hessian) = &mut run.inverse_hessian {
+        scale_both_sides(inverse_hessian.as_mut_slice(), scales);
+    }
+    run
 }
 
 /// Adds `Default` and the shared settings to a type with `new()` and a field `limits`.
@@ -75,7 +100,7 @@ macro_rules! method {
 
         // The block keeps these imports out of the method's own module.
         const _: () = {
-            use $crate::solver::{Method, Point, Problem, Run, driver::Driver, scaling};
+            use $crate::solver::{Method, Point, Problem, Run, driver::Driver};
 
             impl Method for $method {
                 fn run(
@@ -117,7 +142,7 @@ macro_rules! method {
                     start: &[f64],
                     scales: &[f64],
                 ) -> Run {
-                    scaling::minimize(self, problem, start, scales)
+                    $crate::solver::method::minimize_scaled(self, problem, start, scales)
                 }
             }
         };

@@ -9,29 +9,24 @@ use crate::maths::{atan, exp, sin_cos};
 use crate::solver::Problem;
 use crate::solver::vector::dot;
 
-impl Landscape {
-    /// Fifteen standard problems of Moré, Garbow and Hillstrom (1981), with exact gradients.
-    /// [`rosenbrock`](Self::rosenbrock) comes first. The rest are least-squares problems, whose
-    /// Hessians are central differences of their gradients.
-    pub fn benchmark() -> Vec<Self> {
-        vec![
-            Self::rosenbrock(),
-            freudenstein_roth(),
-            powell_badly_scaled(),
-            brown_badly_scaled(),
-            beale(),
-            helical_valley(),
-            bard(),
-            box_three_dimensional(),
-            powell_singular(),
-            wood(),
-            kowalik_osborne(),
-            brown_dennis(),
-            watson(),
-            penalty_one(),
-            variably_dimensioned(),
-        ]
-    }
+/// All fifteen but Rosenbrock's function, which is a classic too.
+pub fn least_squares_problems() -> Vec<Landscape> {
+    vec![
+        freudenstein_roth(),
+        powell_badly_scaled(),
+        brown_badly_scaled(),
+        beale(),
+        helical_valley(),
+        bard(),
+        box_three_dimensional(),
+        powell_singular(),
+        wood(),
+        kowalik_osborne(),
+        brown_dennis(),
+        watson(),
+        penalty_one(),
+        variably_dimensioned(),
+    ]
 }
 
 /// A problem given by its `M` residuals and their Jacobian, as functions of `N` variables.

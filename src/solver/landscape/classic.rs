@@ -1,6 +1,7 @@
-//! The functions that textbooks draw, with exact gradients and Hessians.
+//! The built-in landscapes, and among them those that textbooks draw, with exact Hessians.
 
 use super::Landscape;
+use super::benchmark::least_squares_problems;
 use crate::solver::vector::dot;
 use crate::solver::{Problem, Stationary, matrix, require};
 
@@ -16,6 +17,25 @@ impl Landscape {
             Self::rosenbrock(),
             Self::himmelblau(),
         ]
+    }
+
+    /// Fifteen standard problems of Moré, Garbow and Hillstrom (1981), with exact gradients.
+    /// [`rosenbrock`](Self::rosenbrock) comes first. The rest are least-squares problems, whose
+    /// Hessians are central differences of their gradients.
+    pub fn benchmark() -> Vec<Self> {
+        [Self::rosenbrock()].into_iter().chain(least_squares_problems()).collect()
+    }
+
+    /// The built-in landscape that has this `name`, in any case.
+    #[track_caller]
+    pub fn named(name: &str) -> Self {
+        let mut all = Self::classics();
+        all.extend(least_squares_problems());
+        let Some(index) = all.iter().position(|known| known.name.eq_ignore_ascii_case(name)) else {
+            let names: Vec<_> = all.iter().map(|known| known.name).collect();
+            panic!("no landscape is named {name:?}; the names are {names:?}");
+        };
+        all.swap_remove(index)
     }
 
     /// `½ x·Ax`, given the rows of a symmetric `A`. The origin is its minimum if `A` is positive

@@ -74,17 +74,4 @@ impl Landscape {
         let distances = self.minima.iter().map(|minimum| distance(minimum, x));
         distances.reduce(f64::min).unwrap_or(f64::INFINITY)
     }
-
-    /// The built-in landscape that has this `name`, in any case.
-    #[track_caller]
-    pub fn named(name: &str) -> Self {
-        let mut all = Self::classics();
-        // Rosenbrock's function heads the benchmark too.
-        all.extend(Self::benchmark().into_iter().skip(1));
-        let Some(index) = all.iter().position(|known| known.name.eq_ignore_ascii_case(name)) else {
-            let names: Vec<_> = all.iter().map(|known| known.name).collect();
-            panic!("no landscape is named {name:?}; the names are {names:?}");
-        };
-        all.swap_remove(index)
-    }
 }

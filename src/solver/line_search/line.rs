@@ -4,6 +4,9 @@ use crate::solver::Point;
 use crate::solver::problem::Evaluator;
 use crate::solver::vector::{dot, set_sum};
 
+/// A relative change in f below this is taken to be rounding error.
+pub const NOISE: f64 = 1e-10;
+
 /// `φ` and `φ'` at one step size.
 #[derive(Clone, Copy)]
 pub struct Sample {

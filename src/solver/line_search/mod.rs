@@ -9,12 +9,10 @@ mod line;
 mod strong_wolfe;
 
 use line::Line;
+pub use line::NOISE;
 
 use super::problem::Evaluator;
 use super::{Point, Stop, require};
-
-/// A relative change in f below this is taken to be rounding error.
-pub const NOISE: f64 = 1e-10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Rule {

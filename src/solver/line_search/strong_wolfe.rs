@@ -3,8 +3,7 @@
 //! The search keeps a `short` step, where f has fallen and is still falling, and once it has seen
 //! one a `long` step, where f is too high or is rising. An acceptable step lies between them.
 
-use super::NOISE;
-use super::line::{Line, Sample};
+use super::line::{Line, NOISE, Sample};
 use crate::solver::Stop;
 
 const MAX_TRIALS: usize = 60;

@@ -3,13 +3,10 @@
 use std::cmp::Ordering;
 use std::iter::{Product, Sum};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
-use std::rc::Rc;
 
 use num_dual::{DualNum, HyperDual64};
 
-use super::Problem;
-
-/// A number that carries its first and second derivatives, for [`Problem::autodiff`]. It mixes
+/// A number that carries its first and second derivatives, for `Problem::autodiff`. It mixes
 /// with `f64` on either side of an operator, and compares by value.
 ///
 /// It wraps `num-dual`'s hyper-dual number so that no trait need be imported: that crate's trait
@@ -18,42 +15,27 @@ use super::Problem;
 #[derive(Clone, Copy, Debug)]
 pub struct Dual(HyperDual64);
 
-impl<'a> Problem<'a> {
-    /// The problem of minimising `f`, with exact derivatives. A gradient costs n calls of `f`, and
-    /// a Hessian n(n + 1)/2.
-    ///
-    /// ```
-    /// use docbuild::solver::Problem;
-    ///
-    /// let problem = Problem::autodiff(|x| (1.0 - x[0]).powi(2) + 3.0 * x[0] * x[1].exp());
-    /// assert_eq!(problem.gradient_at(&[2.0, 0.0]), [5.0, 6.0]);
-    /// assert_eq!(problem.hessian_at(&[2.0, 0.0])[(0, 1)], 3.0);
-    /// ```
-    pub fn autodiff(f: impl Fn(&[Dual]) -> Dual + 'a) -> Self {
-        differentiate(Rc::new(f))
+pub type DualFn<'a> = dyn Fn(&[Dual]) -> Dual + 'a;
+
+pub fn value(f: &DualFn, x: &[f64]) -> f64 {
+    f(&constants(x)).value()
+}
+
+pub fn gradient(f: &DualFn, x: &[f64], out: &mut [f64]) {
+    let mut x = constants(x);
+    for (i, entry) in out.iter_mut().enumerate() {
+        *entry = along(f, &mut x, i, i).eps1;
     }
 }
 
-type DualFn<'a> = dyn Fn(&[Dual]) -> Dual + 'a;
-
-fn differentiate(f: Rc<DualFn<'_>>) -> Problem<'_> {
-    let (for_gradient, for_hessian) = (f.clone(), f.clone());
-    Problem::new(move |x| f(&constants(x)).value())
-        .gradient(move |x, gradient| {
-            let mut x = constants(x);
-            for (i, entry) in gradient.iter_mut().enumerate() {
-                *entry = along(&*for_gradient, &mut x, i, i).eps1;
-            }
-        })
-        .hessian(move |x, hessian| {
-            let (n, mut x) = (x.len(), constants(x));
-            for i in 0..n {
-                for j in 0..=i {
-                    let entry = along(&*for_hessian, &mut x, i, j).eps1eps2;
-                    (hessian[i * n + j], hessian[j * n + i]) = (entry, entry);
-                }
-            }
-        })
+pub fn hessian(f: &DualFn, x: &[f64], out: &mut [f64]) {
+    let (n, mut x) = (x.len(), constants(x));
+    for i in 0..n {
+        for j in 0..=i {
+            let entry = along(f, &mut x, i, j).eps1eps2;
+            (out[i * n + j], out[j * n + i]) = (entry, entry);
+        }
+    }
 }
 
 fn constants(x: &[f64]) -> Vec<Dual> {

@@ -1,6 +1,7 @@
 //! Calls a problem's closures, counts the calls, and fills in the derivatives that it lacks.
 
-use super::{Objective, Problem, differences};
+use super::definition::{Objective, Problem};
+use super::differences;
 use crate::solver::Point;
 use crate::solver::vector::{add_scaled, dot, scale};
 
@@ -16,7 +17,7 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        let (residuals, jacobian) = Default::default();
+        let (residuals, jacobian) = (Memo::default(), Memo::default());
         Self { problem, f_evals: 0, g_evals: 0, h_evals: 0, residuals, jacobian }
     }
 

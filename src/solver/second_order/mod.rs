@@ -1,9 +1,7 @@
-//! Methods that solve a linear system in the curvature, and the second-derivative test.
+//! Methods that solve a linear system in the curvature.
 
 mod levenberg_marquardt;
 mod newton;
-mod stationary;
 
 pub use levenberg_marquardt::LevenbergMarquardt;
 pub use newton::Newton;
-pub use stationary::Stationary;

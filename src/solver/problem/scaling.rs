@@ -1,0 +1,50 @@
+//! A problem in the variables `z[i] = x[i] / scales[i]`, by the chain rule.
+
+use super::definition::{LossGradientFn, Objective, Problem, VectorFn};
+
+pub fn scaled<'a>(problem: &'a Problem, scales: &'a [f64]) -> Problem<'a> {
+    let x = move |z: &[f64]| -> Vec<f64> { z.iter().zip(scales).map(|(z, s)| z * s).collect() };
+    let derivative = |inner: &'a Option<VectorFn>, chain_rule: fn(&mut [f64], &[f64])| {
+        inner.as_ref().map(|inner| -> VectorFn {
+            Box::new(move |z, out| {
+                inner(&x(z), out);
+                chain_rule(out, scales);
+            })
+        })
+    };
+    let objective = match &problem.objective {
+        Objective::Plain(f) => Objective::Plain(Box::new(move |z| f(&x(z)))),
+        Objective::Squares { count, residuals, jacobian } => Objective::Squares {
+            count: *count,
+            residuals: Box::new(move |z, out| residuals(&x(z), out)),
+            jacobian: derivative(jacobian, scale_rows),
+        },
+        Objective::Mean { count, loss, gradient } => Objective::Mean {
+            count: *count,
+            loss: Box::new(move |z, sample| loss(&x(z), sample)),
+            gradient: gradient.as_ref().map(|gradient| -> LossGradientFn {
+                Box::new(move |z, sample, out| {
+                    gradient(&x(z), sample, out);
+                    scale_rows(out, scales);
+                })
+            }),
+        },
+    };
+    Problem {
+        objective,
+        gradient: derivative(&problem.gradient, scale_rows),
+        hessian: derivative(&problem.hessian, scale_both_sides),
+        dimension: problem.dimension,
+    }
+}
+
+/// Multiplies a vector, or each row of a matrix, by `scales` entry by entry.
+pub fn scale_rows(rows: &mut [f64], scales: &[f64]) {
+    rows.iter_mut().zip(scales.iter().cycle()).for_each(|(entry, scale)| *entry *= scale);
+}
+
+/// Turns `M` into `S M S`, where `S` is the diagonal matrix of `scales`.
+pub fn scale_both_sides(matrix: &mut [f64], scales: &[f64]) {
+    let n = scales.len();
+    matrix.iter_mut().enumerate().for_each(|(k, entry)| *entry *= scales[k / n] * scales[k % n]);
+}
