@@ -31,7 +31,10 @@ pub struct Condition {
 /// What the attributes of a box, a span or a fence say of its being shown, if anything.
 pub fn of(attributes: &str) -> Result<Option<Condition>, Mistake> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"([.#]?)([\w-]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s{}]+))?"#).unwrap()
+        Regex::new(
+            r#"([.#]?)(content\.(?:hidden|visible)|[\w-]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s{}]+))?"#,
+        )
+        .unwrap()
     });
     let (mut class, mut conditions, mut unknown) = (None, Vec::new(), None);
     let (mut rest, mut from) = (String::new(), 0);
@@ -56,7 +59,10 @@ pub fn of(attributes: &str) -> Result<Option<Condition>, Mistake> {
             }
             conditions.push((meant, holds(meant, value)?));
         } else {
-            if value.is_some() && sounds_like_condition(&name) {
+            if name == "class" && value.is_some_and(is_meant) {
+                return Err(unknown_attribute(format!("write a class as `.{HIDDEN}`")));
+            }
+            if (value.is_some() || &word[1] == ".") && sounds_like_condition(&name) {
                 unknown = Some(unknown_attribute("write `when-format` or `unless-format`".into()));
             }
             continue;

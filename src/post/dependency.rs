@@ -3,6 +3,7 @@
 use super::yaml::Field;
 use crate::diagnostic::{Place, Result, Source};
 use regex_lite::Regex;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 use toml::{Table, Value};
 
@@ -28,8 +29,13 @@ pub struct Dependency {
 }
 
 pub fn parse(field: &Field, source: &Source) -> Result<Vec<Dependency>> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\w-]+").unwrap());
+    let mut starts = HashMap::new();
+    for word in WORD.find_iter(&field.value.text) {
+        starts.entry(word.as_str()).or_insert(word.start());
+    }
     let dependency = |(name, spec): (String, Value)| {
-        let start = field.value.text.find(&name).unwrap_or(0);
+        let start = starts.get(name.as_str()).copied().unwrap_or(0);
         let span = field.value.span(start..start + name.len());
         let spec = match spec {
             Value::String(_) => Table::from_iter([("version".to_string(), spec)]),

@@ -88,14 +88,38 @@ pub fn refuse_stray_settings(body: &Snippet, masked: &str, problems: &mut Proble
     }
 }
 
-/// Each line that hides something, and the first known key of each YAML block between two fences.
-fn suspects(text: &str) -> Vec<Range<usize>> {
-    /// The lines since the last fence, while all of them look like YAML.
-    #[derive(Default)]
-    struct Block {
-        known_key: Option<Range<usize>>,
-        ends_in_blank: bool,
+/// The lines since the last fence, while all of them look like YAML.
+#[derive(Default)]
+struct Block<'a> {
+    keys: Vec<(&'a str, Range<usize>)>,
+    starts_blank: bool,
+    ends_blank: bool,
+}
+
+impl Block<'_> {
+    /// The line that gives it away as front matter, now that a second fence has closed it.
+    fn suspect(&self) -> Option<Range<usize>> {
+        let is_known = |key: &str| keys::is_of_front_matter(key) || key == "format";
+        let is_lower_case = |key: &str| key.starts_with(char::is_lowercase);
+        let has_several = self.keys.len() > 1;
+        let is_suspect = |key: &str| match (self.starts_blank, self.ends_blank) {
+            // Prose between two rules.
+            (true, true) => false,
+            (false, true) => is_known(key),
+            // One line may be an underlined heading, below a rule.
+            (true, false) if !has_several => is_known(key),
+            _ => is_known(&key.to_lowercase()),
+        };
+        let known = self.keys.iter().find(|(key, _)| is_suspect(key));
+        let is_all_yaml =
+            has_several && !self.ends_blank && self.keys.iter().all(|(key, _)| is_lower_case(key));
+        let (_, line) = if is_all_yaml { known.or(self.keys.first()) } else { known }?;
+        Some(line.clone())
     }
+}
+
+/// Each line that hides something, and one line of each block of YAML between two fences.
+fn suspects(text: &str) -> Vec<Range<usize>> {
     let (mut suspects, mut block, mut end) = (Vec::new(), None::<Block>, 0);
     for line in text.split_inclusive('\n') {
         end += line.len();
@@ -103,23 +127,19 @@ fn suspects(text: &str) -> Vec<Range<usize>> {
         let start = end - line.trim_start_matches(keys::is_blank).len();
         let range = start..start + words.len();
         // In a list, it may well be a remark about the setting.
-        if keys::hides(words) && !words.starts_with("- ") {
+        let hides = keys::hides(words) && !words.starts_with("- ");
+        if hides || (words.starts_with('{') && words.split(',').any(keys::hides)) {
             suspects.push(range.clone());
         }
         if is_like_fence(words) {
-            let closed = block.replace(Block::default());
-            if let Some(Block { known_key: Some(key), ends_in_blank: false }) = closed {
-                suspects.push(key);
-            }
+            suspects.extend(block.replace(Block::default()).and_then(|block| block.suspect()));
         } else if let Some(open) = &mut block {
-            open.ends_in_blank = words.is_empty();
-            match lower_case_key(words) {
-                Some(key) if keys::is_of_front_matter(key) => {
-                    open.known_key.get_or_insert(range);
-                }
-                Some(_) => {}
-                None if words.is_empty() || line.starts_with([' ', '\t', '-', '#']) => {}
-                None => block = None,
+            open.starts_blank |= words.is_empty() && open.keys.is_empty();
+            open.ends_blank = words.is_empty();
+            match yaml::key_of(words) {
+                Some((key, _)) if !key.contains(' ') => open.keys.push((key, range)),
+                _ if words.is_empty() || line.starts_with([' ', '\t', '-', '#']) => {}
+                _ => block = None,
             }
         }
     }

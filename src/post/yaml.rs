@@ -210,7 +210,11 @@ impl<'a> Field<'a> {
                 words.split(['{', ',']).any(keys::hides)
             } else {
                 let is_key = key_of(words).is_some_and(|(key, _)| keys::is_known(key));
-                start > 0 && (keys::hides(words) || (is_plain && is_key))
+                let after_quotes = words
+                    .strip_prefix(['"', '\''])
+                    .and_then(|rest| rest.split_once(&words[..1]).map(|(_, after)| after));
+                after_quotes.is_some_and(keys::hides)
+                    || (start > 0 && (keys::hides(words) || (is_plain && is_key)))
             };
             if is_folded {
                 let from = start + line.len() - line.trim_start().len();

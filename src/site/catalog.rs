@@ -45,6 +45,7 @@ pub struct Listed {
     /// Why the post cannot be built at all.
     pub obstacle: Option<Diagnostic>,
     inherited: Inherited,
+    anchors: OnceLock<HashSet<String>>,
     parsed: OnceLock<(Post, Vec<Diagnostic>)>,
 }
 
@@ -165,9 +166,19 @@ impl Listed {
         let obstacle = source.as_ref().err().cloned();
         let source = source.unwrap_or_else(|_| Source::new(&project.name(&path), ""));
         let digest = Digest::of(&(Digest::of_bytes(source.text.as_bytes()), inherited.digest()));
-        let (outline, numbering, parsed) = Default::default();
-        let mut listed =
-            Listed { slug, path, source, digest, outline, numbering, obstacle, inherited, parsed };
+        let (outline, numbering, anchors, parsed) = Default::default();
+        let mut listed = Listed {
+            slug,
+            path,
+            source,
+            digest,
+            outline,
+            numbering,
+            obstacle,
+            inherited,
+            anchors,
+            parsed,
+        };
         listed.outline = match memo.outlines.get(&listed.slug) {
             Some((outlined, outline)) if *outlined == digest => Arc::clone(outline),
             _ => Arc::new(Outline::of(&listed.parsed(settings).0, &listed.slug)),
@@ -183,6 +194,11 @@ impl Listed {
     /// The whole post and its problems, parsed when first asked for.
     pub fn parsed(&self, settings: &Settings) -> &(Post, Vec<Diagnostic>) {
         self.parsed.get_or_init(|| self.inherited.parse(&self.source, settings))
+    }
+
+    pub fn has_anchor(&self, id: &str) -> bool {
+        let ids = || self.outline.targets.iter().map(|target| target.id.clone()).collect();
+        self.anchors.get_or_init(ids).contains(id)
     }
 
     pub fn parsed_already(&self) -> Option<&Post> {

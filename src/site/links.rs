@@ -12,6 +12,9 @@ use percent_encoding::percent_decode_str;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+/// Each problem costs a search for what was meant, and a longer list would help nobody.
+const MAX_PROBLEMS: usize = 100;
+
 #[derive(Default)]
 pub struct Resolved {
     pub destinations: Destinations,
@@ -35,12 +38,18 @@ pub fn resolve(project: &Project, catalog: &Catalog, post: &Listed) -> Resolved 
     let mut resolver =
         Resolver { project, catalog, post, resolved: Resolved::default(), copied: HashSet::new() };
     for link in &post.outline.links {
+        if resolver.is_full() {
+            break;
+        }
         let known = resolver.resolved.files.len();
         let href = resolver.link(link).map_err(|problem| resolver.resolved.problems.push(problem));
         resolver.resolved.destinations.links.push(href.unwrap_or_default());
         resolver.follow_files(known, link);
     }
     for reference in &post.outline.references {
+        if resolver.is_full() {
+            break;
+        }
         match resolver.reference(reference) {
             Ok(found) => {
                 drop(resolver.resolved.destinations.references.insert(reference.to.clone(), found))
@@ -52,6 +61,10 @@ pub fn resolve(project: &Project, catalog: &Catalog, post: &Listed) -> Resolved 
 }
 
 impl<'a> Resolver<'a> {
+    fn is_full(&self) -> bool {
+        self.resolved.problems.len() >= MAX_PROBLEMS
+    }
+
     fn link(&mut self, link: &Link) -> Result<String> {
         refuse_file_url(&self.post.source, link)?;
         if urls::is_external(&link.to) {
@@ -100,7 +113,7 @@ impl<'a> Resolver<'a> {
         let page = self.page_of(target, link)?;
         let id = percent_decode_str(anchor.trim_start_matches('#')).decode_utf8_lossy();
         let ids = || target.outline.targets.iter().map(|target| target.id.as_str());
-        if ["", "top"].contains(&&*id) || ids().any(|known| known == id) {
+        if ["", "top"].contains(&&*id) || target.has_anchor(&id) {
             let page =
                 if page.is_empty() && anchor.is_empty() { self.href(&target.page()) } else { page };
             return Ok(format!("{page}{query}{anchor}"));
@@ -161,6 +174,9 @@ impl<'a> Resolver<'a> {
             let bytes = std::fs::read(&path).unwrap_or_default();
             let source = Source::new(&self.project.name(&path), &String::from_utf8_lossy(&bytes));
             for url in find(&source.text) {
+                if self.is_full() {
+                    return;
+                }
                 let needed =
                     Link { to: urls::unescaped(&source.text[url.clone()]), span: url.into() };
                 if let Err(problem) = self.needed_file(&source, &in_site, &needed, link) {

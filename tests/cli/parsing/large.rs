@@ -136,6 +136,13 @@ fn awkward_posts_are_read_to_their_end_in_linear_time() {
 }
 
 #[test]
+fn a_line_of_broken_links_gets_a_bounded_list_of_errors() {
+    let post: String = (0..500).map(|number| format!("[a](#a{number}) ")).collect();
+    let ran = Project::with_post(&post).fails("build");
+    assert_eq!(ran.stderr.matches("has no anchor").count(), 100);
+}
+
+#[test]
 fn a_formula_beyond_the_limit_is_refused() {
     let tex = "a+".repeat(MAX_FORMULA / 2) + "a";
     let post = format!("${tex}$\n\n\\({tex}\\)\n\nSo $${tex}$$\n\n```math\n{tex}\n```\n");
