@@ -12,7 +12,7 @@ use std::process::ExitCode;
 #[derive(Args)]
 pub struct WorkflowFlags {
     /// Where CI installs docbuild from [default: where this docbuild was built from]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = starter::public_url)]
     git: Option<String>,
     /// The commit of docbuild that CI installs [default: that of this docbuild]
     #[arg(long, value_name = "COMMIT", value_parser = commit)]
@@ -30,6 +30,7 @@ fn commit(typed: &str) -> Result<String, &'static str> {
 }
 
 pub fn project(folder: &Path, flags: WorkflowFlags) -> Outcome {
+    let has_flags = flags.git.is_some() || flags.rev.is_some() || flags.pages;
     let docbuild = GitSource::choose(flags.git, flags.rev)?;
     let report = |name: &str, is_new| {
         output::say(&format!("{} {name}", if is_new { "wrote" } else { "kept your" }));
@@ -46,6 +47,12 @@ pub fn project(folder: &Path, flags: WorkflowFlags) -> Outcome {
         let notice = |notice: Diagnostic| notice.level(Level::Notice).in_file(&project.near(&path));
         let notices: Vec<_> = workflow.notices().into_iter().map(notice).collect();
         output::problems(&notices.iter().collect::<Vec<_>>(), None);
+    } else if has_flags {
+        let error = Diagnostic::error(
+            "the workflow exists, so `--git`, `--rev` and `--pages` cannot change it",
+        );
+        let hint = "edit the top of it, or delete it and run this command again";
+        return Err(error.in_file(&project.near(&path)).hint(hint).into());
     }
     let go_there = if folder == Path::new(".") {
         String::new()

@@ -30,8 +30,8 @@ pub struct Watcher {
 struct Watches {
     system: RecommendedWatcher,
     root: PathBuf,
-    /// Files outside the project that count.
-    outside: HashSet<PathBuf>,
+    /// Files and folders that count, though they are hidden or outside the project.
+    named: HashSet<PathBuf>,
 }
 
 impl Watcher {
@@ -45,7 +45,7 @@ impl Watcher {
             }
         })?;
         system.watch(&project.root, RecursiveMode::NonRecursive)?;
-        let mut watches = Watches { system, root: project.root.clone(), outside: HashSet::new() };
+        let mut watches = Watches { system, root: project.root.clone(), named: HashSet::new() };
         fs::read_dir(&project.root)?.flatten().for_each(|entry| watches.enter(&entry.path()));
 
         let (report_change, changes) = mpsc::channel();
@@ -69,11 +69,16 @@ impl Watcher {
     }
 
     pub fn also_watch(&self, files: &[PathBuf]) {
-        let Watches { system, outside, .. } = &mut *self.watches.lock().unwrap();
-        outside.extend(files.iter().cloned());
+        let Watches { system, named, root } = &mut *self.watches.lock().unwrap();
+        named.extend(files.iter().cloned());
         // Folders, because an editor that saves by renaming replaces the file.
-        for folder in outside.iter().filter_map(|file| file.parent()).collect::<HashSet<_>>() {
-            let _ = system.watch(folder, RecursiveMode::NonRecursive);
+        let parents = named.iter().filter_map(|path| path.parent());
+        let folders = named.iter().map(PathBuf::as_path).filter(|path| path.is_dir());
+        for folder in parents.chain(folders).collect::<HashSet<_>>() {
+            let is_watched = folder.strip_prefix(&root).is_ok_and(|within| !is_hidden(within));
+            if !is_watched {
+                let _ = system.watch(folder, RecursiveMode::NonRecursive);
+            }
         }
     }
 
@@ -99,8 +104,12 @@ impl Watches {
     fn matters(&self, path: &Path) -> bool {
         let Ok(within) = path.strip_prefix(&self.root) else {
             // A crate may gain a module.
-            return self.outside.contains(path) || path.extension() == Some("rs".as_ref());
+            let is_named = path.ancestors().any(|above| self.named.contains(above));
+            return is_named || path.extension() == Some("rs".as_ref());
         };
+        if self.named.contains(path) {
+            return true;
+        }
         let name = within.file_name().unwrap_or_default().to_string_lossy();
         // Vim writes `4913` to see whether it may.
         let is_editors = name == "4913"
@@ -113,8 +122,12 @@ impl Watches {
             || within.ancestors().any(is_cargos)
             // This command's own messages, perhaps.
             || (within.iter().count() == 1 && name.ends_with(".log"));
-        !is_editors && !is_output && !within.ancestors().any(disk::is_hidden)
+        !is_editors && !is_output && !is_hidden(within)
     }
+}
+
+fn is_hidden(within_project: &Path) -> bool {
+    within_project.ancestors().any(disk::is_hidden)
 }
 
 /// After events were lost, anything under `root` may have changed.

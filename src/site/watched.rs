@@ -30,6 +30,9 @@ impl Build<'_> {
             files.push(folder.join("Cargo.toml"));
         }
         let normal = files.iter().map(|path| disk::normalized(path));
-        normal.filter(|path| !path.starts_with(root)).collect()
+        let is_watched = |path: &PathBuf| {
+            path.strip_prefix(root).is_ok_and(|within| !within.ancestors().any(disk::is_hidden))
+        };
+        normal.filter(|path| !is_watched(path)).collect()
     }
 }

@@ -80,6 +80,12 @@ fn the_workflow_pins_rust_and_docbuild_and_needs_no_settings() {
         assert!(!project.read(name).contains(moving), "{moving}");
     }
     project.run("init --git https://example.org/d.git --rev main").exits(2).says(&["can move"]);
+    project.run("init --git ../docbuild").exits(2).says(&["a whole URL"]);
+    project
+        .run("init --git https://me:secret@example.org/d.git")
+        .exits(2)
+        .says(&["leave the login out"]);
+    project.run("init --pages").exits(2).says(&["the workflow exists", name]);
 }
 
 #[test]

@@ -337,6 +337,26 @@ fn it_follows_a_path_dependency_outside_the_project() {
 }
 
 #[test]
+fn it_follows_new_files_that_count_for_a_crate() {
+    let project = Project::empty();
+    let script = r#"fn main() {
+        println!("cargo::rerun-if-changed=../data");
+        println!("cargo::rustc-env=FILES={}", std::fs::read_dir("../data").unwrap().count());
+    }"#;
+    let code = r#"pub const SEEN: (&str, Option<&str>) = (env!("FILES"), option_env!("MODE"));"#;
+    let post =
+        "---\ndependencies:\n  mine: { path: ../../mine }\n---\n".to_string() + &cell("mine::SEEN");
+    project.write("mine/Cargo.toml", "[package]\nname = 'mine'\nedition = '2024'\n");
+    project.write("mine/build.rs", script).write("mine/src/lib.rs", code).write("data/one", "");
+    let preview = Preview::with(project.write("blog/posts/a.md", post), "blog/posts");
+    preview.shows("/a.html", "(&quot;1&quot;, None)");
+    project.write("data/two", "");
+    preview.shows("/a.html", "(&quot;2&quot;, None)");
+    project.write("mine/.cargo/config.toml", "[env]\nMODE = 'new'");
+    preview.shows("/a.html", "Some(&quot;new&quot;)");
+}
+
+#[test]
 fn a_cell_that_writes_files_does_not_keep_the_builds_going() {
     let code = r#"let runs = std::fs::read_to_string("runs.toml").unwrap_or_default() + "x";
         std::fs::write("runs.toml", runs)?;

@@ -71,6 +71,21 @@ fn a_change_to_any_file_that_a_build_script_may_read_fails_check() {
 }
 
 #[test]
+fn a_crate_settles_though_it_holds_the_project_and_writes_its_own_source() {
+    let bench = Workbench::new();
+    write_crate(&bench, ".", "mine", "", "mod made; pub use made::N;");
+    bench.write(
+        "build.rs",
+        r#"fn main() { std::fs::write("src/made.rs", "pub const N: u8 = 1;").unwrap() }"#,
+    );
+    bench.post("a", "mine: { path: .. }", "show!(mine::N);").ok("accept");
+    bench.ok("build");
+    bench.compiled();
+    bench.ok("check");
+    assert_eq!(bench.compiled(), [""; 0]);
+}
+
+#[test]
 fn a_variable_that_a_fetched_crate_is_built_with_is_watched() {
     let (bench, repository) = (Workbench::new(), Project::empty());
     let script = r#"println!("cargo::rerun-if-env-changed=WORD");

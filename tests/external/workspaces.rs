@@ -41,10 +41,15 @@ fn every_way_to_put_a_fork_in_a_crates_place_is_obeyed() {
         ("code/Cargo.toml", "[patch.crates-io]\nmine = { path = \"fork\", package = \"itoa\" }\n"),
         ("code/Cargo.toml", "[replace]\n\"itoa:1.0.11\" = { path = \"fork\" }\n"),
         ("code/.cargo/config.toml", PATCH),
+        ("code/.cargo/local.toml", PATCH),
         (".cargo/config.toml", "paths = [\"code/fork\"]\n"),
     ];
     for (file, setting) in ways {
         let bench = workspace();
+        bench.write(
+            "code/.cargo/config.toml",
+            "include = [{ path = \"local.toml\", optional = true }]\n",
+        );
         bench.edit("code/model/Cargo.toml", "\"1\"", "\"=1.0.11\"").ok("accept");
         append(&bench, file, setting);
         bench.fails("check").says(&["drift", "forked"]);
@@ -110,6 +115,31 @@ fn the_workspaces_lock_file_chooses_the_versions() {
     std::fs::remove_file(bench.path("code/Cargo.lock")).unwrap();
     bench.ok("check");
     assert_eq!(bench.compiled(), [""; 0]);
+}
+
+#[test]
+fn a_crate_behind_a_symbolic_link_is_in_its_real_workspace() {
+    let bench = workspace();
+    append(&bench, "code/Cargo.toml", PATCH);
+    std::os::unix::fs::symlink("code/model", bench.path("linked")).unwrap();
+    let declared = "model: { path: ../linked }\n  itoa: { path: ../code/fork }";
+    bench.post("a", declared, SHOW).ok("build");
+    bench.shows("a", &["forked"]);
+}
+
+#[test]
+fn two_workspaces_may_set_a_variable_differently_until_a_crate_reads_it() {
+    let bench = Workbench::new();
+    for name in ["one", "two"] {
+        write_crate(&bench, name, name, "", "");
+        bench.write(
+            &format!("{name}/.cargo/config.toml"),
+            "[env]\nCARGO_HERE = { value = '', relative = true }",
+        );
+    }
+    bench.post("a", "one: { path: ../one }\n  two: { path: ../two }", "1").ok("build");
+    bench.write("two/src/lib.rs", r#"pub const HERE: &str = env!("CARGO_HERE");"#);
+    bench.fails("build").says(&["disagree on `env.CARGO_HERE`"]);
 }
 
 #[test]

@@ -96,10 +96,15 @@ impl Library {
         &self.inventory.versions
     }
 
-    /// The author's files that it was built from.
+    pub fn reads_variable(&self, name: &str) -> bool {
+        self.inventory.reads.variables().any(|read| read == name)
+    }
+
+    /// The author's files and folders that it was built from.
     pub fn local_files(&self) -> impl Iterator<Item = &Path> {
         let sources = self.inventory.reads.files().map(|(path, _)| path);
-        sources.chain(self.workspace_files.iter().map(PathBuf::as_path))
+        let others = self.inventory.listings.keys().chain(&self.workspace_files);
+        sources.chain(others.map(PathBuf::as_path))
     }
 
     /// Each crate that a post can name, and its files.

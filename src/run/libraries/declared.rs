@@ -4,7 +4,7 @@ use super::cache::Library;
 use super::cargo::{Cargo, Network};
 use super::lock_file::LockFile;
 use super::package::Package;
-use super::workspace::{Overrides, read_toml};
+use super::workspace::{Overrides, read_toml, real};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::disk::{self, Digest};
 use crate::run::process::Cancel;
@@ -55,10 +55,14 @@ impl Resolver<'_> {
             None if locking == Locking::Refuse => return Err(unpinned(name)),
             None => read_lock(&request.seed, "refs/Cargo.lock")?.unwrap_or_default(),
         };
-        let overrides = Overrides::find(&request.dependencies, self.project)?;
+        let mut dependencies = request.dependencies.clone();
+        for path in dependencies.iter_mut().filter_map(|(_, spec)| spec.get_mut("path")) {
+            *path = real(path.as_str().unwrap_or_default().as_ref()).display().to_string().into();
+        }
+        let overrides = Overrides::find(&dependencies, self.project)?;
         let given = joined(own, &overrides)?;
         let pins = parsed(&given)?;
-        let mut package = Package::declaring(request.dependencies.clone(), overrides, given);
+        let mut package = Package::declaring(dependencies, overrides, given);
 
         let (memo, question) =
             (self.cache.join("locks").join(Digest::of(name).to_string()), package.digest());

@@ -2,7 +2,7 @@
 
 use super::cargo::{Cargo, Network};
 use super::linking::Linking;
-use super::sources::{Evidence, listing};
+use super::sources::{Evidence, Start, listing};
 use crate::diagnostic::Result;
 use crate::disk::{self, Digest, Reads, Seal};
 use crate::run::scratch::cannot_cache;
@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 const INVENTORY: &str = "inventory";
 
@@ -27,7 +26,7 @@ pub struct Inventory {
     /// The files of the local packages, and the environment variables of all.
     pub reads: Reads,
     /// What local build scripts watch, with a digest of the names of the files there.
-    listings: BTreeMap<PathBuf, Digest>,
+    pub listings: BTreeMap<PathBuf, Digest>,
     /// The same for libraries with the same code, wherever they were built.
     pub identity: Digest,
     /// Every file that cargo made.
@@ -84,7 +83,7 @@ impl Inventory {
         if earlier.is_some() && !local.is_empty() {
             cargo.clean(local.iter().map(|package| package.name.as_str()))?;
         }
-        let start = SystemTime::now();
+        let start = Start::now(earlier.map(|earlier| &earlier.reads));
         let mut log = cargo.build()?;
         // Cargo has kept a local package that it was told to clean, so it may be stale.
         let is_local = |id: &PackageId| local.iter().any(|package| package.id == *id);

@@ -1,6 +1,7 @@
 //! Cargo's lock files: joining the pins of several, and asking whether one adds a pin.
 
 use cargo_metadata::semver::Version;
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
@@ -74,8 +75,13 @@ impl LockFile {
 }
 
 impl Pin {
-    fn id(&self) -> (&str, &Version, Option<&str>) {
-        (&self.name, &self.version, self.source.as_deref())
+    fn id(&self) -> (&str, &Version, Option<String>) {
+        (&self.name, &self.version, self.source())
+    }
+
+    /// Version 4 of the format escapes a branch's name, and version 3 does not.
+    fn source(&self) -> Option<String> {
+        Some(percent_decode_str(self.source.as_ref()?).decode_utf8_lossy().into_owned())
     }
 
     fn is_from_registry(&self) -> bool {
@@ -83,15 +89,15 @@ impl Pin {
     }
 
     /// The repository and its branch or tag, without the commit.
-    fn git_reference(&self) -> Option<&str> {
-        self.source.as_deref()?.strip_prefix("git+")?.split('#').next()
+    fn git_reference(&self) -> Option<String> {
+        Some(self.source()?.strip_prefix("git+")?.rsplit_once('#')?.0.to_string())
     }
 
     /// A build has one commit of a branch, and one of a package's compatible versions.
     fn excludes(&self, other: &Pin) -> bool {
         if other.git_reference().is_some() {
             let is_same_branch = self.git_reference() == other.git_reference();
-            return is_same_branch && (self.source != other.source || self.name == other.name);
+            return is_same_branch && (self.source() != other.source() || self.name == other.name);
         }
         let compatibility = |pin: &Pin| match pin.version {
             Version { major: 0, minor: 0, patch, .. } => (0, 0, patch),
@@ -128,6 +134,14 @@ mod tests {
             joined.to_text(),
             lock(&["a 1.2.0 r", "b 0.3.1 r", "g 1.0.0 git+u#1", "b 0.4.0 r"]).to_text()
         );
+    }
+
+    #[test]
+    fn both_spellings_of_a_branch_are_one() {
+        let mut joined = lock(&["g 1.0.0 git+u?branch=a/b#2"]);
+        joined.absorb(lock(&["g 1.0.0 git+u?branch=a%2Fb#1"]));
+        assert!(joined.covers(&lock(&["g 1.0.0 git+u?branch=a%2Fb#2"])));
+        assert!(!joined.covers(&lock(&["g 1.0.0 git+u?branch=a%2Fb#1"])));
     }
 
     #[test]

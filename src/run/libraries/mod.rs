@@ -93,9 +93,13 @@ impl<'a> Libraries<'a> {
         if let Some(library) = in_use.iter().find(|library| library.folder == folder) {
             return Ok(Arc::clone(library));
         }
-        match ready {
-            Some(library) => Ok(Arc::new(library)),
-            None => Library::open_or_build(&package, toolchain, cancel).map(Arc::new),
+        let library = match ready {
+            Some(library) => library,
+            None => Library::open_or_build(&package, toolchain, cancel)?,
+        };
+        match package.overrides.disputed.iter().find(|(name, _)| library.reads_variable(name)) {
+            Some((_, conflict)) => Err(conflict.clone()),
+            None => Ok(Arc::new(library)),
         }
     }
 }

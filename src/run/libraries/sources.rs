@@ -6,9 +6,9 @@ use super::cargo::BuildLog;
 use crate::disk::{self, Digest, Reads};
 use crate::run::dep_info::DepInfo;
 use cargo_metadata::Package;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 /// What the build of one path dependency read.
 #[derive(Default)]
@@ -20,17 +20,43 @@ pub struct Sources {
     pub knows_its_folder: bool,
 }
 
+/// The moment before a build.
+pub struct Start {
+    time: SystemTime,
+    /// What the files that the last build read hold now.
+    contents: HashMap<PathBuf, Digest>,
+}
+
+impl Start {
+    pub fn now(last_read: Option<&Reads>) -> Start {
+        let files = last_read.into_iter().flat_map(Reads::files);
+        let content =
+            |(path, _): (&Path, _)| Some((path.to_path_buf(), Digest::of_file(path).ok()?));
+        Start { contents: files.filter_map(content).collect(), time: SystemTime::now() }
+    }
+
+    /// The time after which a write to `file` leaves it unknown what the build read. A build script
+    /// may write a source file again as it was, and that leaves no doubt.
+    fn deadline_for(&self, file: &Path) -> SystemTime {
+        let is_as_it_was = |before| Digest::of_file(file).is_ok_and(|now| now == before);
+        match self.contents.get(file) {
+            Some(&before) if is_as_it_was(before) => SystemTime::now() + Duration::from_secs(60),
+            _ => self.time,
+        }
+    }
+}
+
 /// All that tells what a build read.
 pub struct Evidence<'a> {
     log: &'a BuildLog,
     dep_infos: Vec<DepInfo>,
     target_folder: PathBuf,
-    start: SystemTime,
+    start: Start,
 }
 
 impl<'a> Evidence<'a> {
     /// No message names rustc's dep-info files. They are told apart by the sources that they list.
-    pub fn gather(log: &'a BuildLog, target_folder: PathBuf, start: SystemTime) -> Self {
+    pub fn gather(log: &'a BuildLog, target_folder: PathBuf, start: Start) -> Self {
         let mut files = disk::files_under(&target_folder, |_| true);
         files.retain(|file| file.extension().is_some_and(|ending| ending == "d"));
         let dep_infos = files.iter().filter_map(|file| DepInfo::read(file).ok()).collect();
@@ -50,7 +76,7 @@ impl<'a> Evidence<'a> {
         // A manifest may inherit from any above it, and a build script counts once it exists.
         let manifests = home.ancestors().map(|folder| folder.join("Cargo.toml"));
         for file in manifests.chain([home.join("build.rs")]) {
-            sources.reads.add_optional_file(file, self.start);
+            sources.reads.add_optional_file(file.clone(), self.start.deadline_for(&file));
         }
 
         let artifacts = self.log.artifacts.iter();
@@ -79,7 +105,7 @@ impl<'a> Evidence<'a> {
         }
         for path in watched {
             for file in files_at(&path) {
-                sources.reads.add_optional_file(file, self.start);
+                sources.reads.add_optional_file(file.clone(), self.start.deadline_for(&file));
             }
             sources.listings.insert(path.clone(), listing(&path));
         }
@@ -95,7 +121,8 @@ impl<'a> Evidence<'a> {
         }
         for DepInfo { files, variables } in infos {
             for file in files.iter().filter(|file| !file.starts_with(&self.target_folder)) {
-                sources.reads.add_file(Path::new(""), home.join(file), self.start);
+                let file = home.join(file);
+                sources.reads.add_file(Path::new(""), file.clone(), self.start.deadline_for(&file));
             }
             for name in variables {
                 sources.knows_its_folder |= name.starts_with("CARGO_MANIFEST_");
@@ -120,13 +147,25 @@ fn directives<'a>(
 
 /// Cargo sets these for each crate, whatever they are in docbuild's own environment.
 fn is_cargos(variable: &str) -> bool {
-    variable == "OUT_DIR" || variable == "CARGO" || variable.starts_with("CARGO_")
+    const NAMES: [&str; 6] = [
+        "OUT_DIR",
+        "CARGO",
+        "CARGO_CRATE_NAME",
+        "CARGO_PRIMARY_PACKAGE",
+        "CARGO_ENCODED_RUSTFLAGS",
+        "CARGO_MAKEFLAGS",
+    ];
+    const FAMILIES: [&str; 5] =
+        ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_BIN_", "CARGO_CFG_", "CARGO_FEATURE_"];
+    NAMES.contains(&variable) || FAMILIES.iter().any(|family| variable.starts_with(family))
 }
 
-/// The file at `path`, or all those under it, but for what git and build tools keep there.
+/// The file at `path`, or all those under it, but for what git, cargo and docbuild write.
 fn files_at(path: &Path) -> Vec<PathBuf> {
     let is_a_tools = |folder: &Path| {
-        folder.ends_with(".git")
+        let is_in_project = || folder.with_file_name(".docbuild").is_dir();
+        ((folder.ends_with("site") || folder.ends_with("refs")) && is_in_project())
+            || folder.ends_with(".git")
             || folder.ends_with(".docbuild")
             || folder.join("CACHEDIR.TAG").exists()
     };

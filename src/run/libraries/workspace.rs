@@ -15,8 +15,10 @@ pub struct Overrides {
     pub config: Table,
     /// The workspaces' lock files.
     pub locks: Vec<Table>,
-    /// The files that all this was read from.
+    /// The files that all this was read from, and the places where a new one would count.
     pub files: Vec<PathBuf>,
+    /// The variables that two workspaces set differently. It matters only if a crate reads one.
+    pub disputed: Vec<(String, Diagnostic)>,
 }
 
 /// One setting, such as `patch.crates-io.rand`, with the file that makes it.
@@ -29,8 +31,13 @@ struct Setting {
 impl Overrides {
     /// Those of the workspaces of the path dependencies, and of the one that holds the project.
     pub fn find(dependencies: &Table, project: &Path) -> Result<Overrides> {
-        let mut reader =
-            Reader { project, settings: Vec::new(), locks: Vec::new(), files: Vec::new() };
+        let mut reader = Reader {
+            project,
+            settings: Vec::new(),
+            locks: Vec::new(),
+            disputed: Vec::new(),
+            files: Vec::new(),
+        };
         for (name, spec) in dependencies {
             if let Some(folder) = spec.get("path").and_then(Value::as_str) {
                 let read = reader.add_workspace_of(Path::new(folder));
@@ -40,8 +47,8 @@ impl Overrides {
         if let Some(around) = project.ancestors().find(|above| above.join("Cargo.toml").is_file()) {
             reader.add_workspace_of(around)?;
         }
-        let Reader { settings, locks, files, .. } = reader;
-        let mut overrides = Overrides { locks, files, ..Overrides::default() };
+        let Reader { settings, locks, files, disputed, .. } = reader;
+        let mut overrides = Overrides { locks, files, disputed, ..Overrides::default() };
         for Setting { key, value, .. } in settings {
             match key[0].as_str() {
                 "patch" | "replace" => insert(&mut overrides.manifest, &key, value),
@@ -63,11 +70,13 @@ struct Reader<'a> {
     project: &'a Path,
     settings: Vec<Setting>,
     locks: Vec<Table>,
+    disputed: Vec<(String, Diagnostic)>,
     files: Vec<PathBuf>,
 }
 
 impl Reader<'_> {
     fn add_workspace_of(&mut self, package: &Path) -> Result<()> {
+        let package = &real(package);
         let root = self.workspace_root(package)?;
         let lock = self.read(&root.join("Cargo.lock"))?;
         self.locks.extend(lock.filter(|lock| !self.locks.contains(lock)));
@@ -75,6 +84,10 @@ impl Reader<'_> {
             match self.settings.iter().find(|other| other.key == setting.key) {
                 None => self.settings.push(setting),
                 Some(other) if other.value == setting.value => {}
+                Some(other) if setting.key[0] == "env" => {
+                    let conflict = self.conflict(other, &setting);
+                    self.disputed.push((setting.key[1].clone(), conflict));
+                }
                 Some(other) => return Err(self.conflict(other, &setting)),
             }
         }
@@ -111,18 +124,42 @@ impl Reader<'_> {
         for config_folder in folder.ancestors().map(|above| above.join(".cargo")).chain(home) {
             // Cargo prefers the older name.
             let names = ["config", "config.toml"].map(|name| config_folder.join(name));
+            if config_folder.starts_with(root) {
+                self.files.extend([config_folder.clone(), names[1].clone()]);
+            }
             let Some(file) = names.into_iter().find(|file| file.is_file()) else { continue };
-            let config = self.read(&file)?.unwrap_or_default();
-            let base = config_folder.parent().unwrap_or(&config_folder);
-            add_new(&mut settings, &file, patches(&config, base));
-            add_new(&mut settings, &file, paths(&config, base));
-            add_new(&mut settings, &file, variables(&config, base));
+            self.add_config(&file, &mut Vec::new(), &mut settings)?;
         }
         let file = root.join("Cargo.toml");
         let manifest = self.read(&file)?.unwrap_or_default();
         add_new(&mut settings, &file, patches(&manifest, root));
         add_new(&mut settings, &file, specs(&["replace"], manifest.get("replace"), root));
         Ok(settings)
+    }
+
+    /// A file outranks those that it includes, and the last of those outranks the others.
+    fn add_config(
+        &mut self,
+        file: &Path,
+        seen: &mut Vec<PathBuf>,
+        settings: &mut Vec<Setting>,
+    ) -> Result<()> {
+        seen.push(file.to_path_buf());
+        let config = self.read(file)?.unwrap_or_default();
+        let folder = file.parent().unwrap_or(file);
+        let base = folder.parent().unwrap_or(folder);
+        add_new(settings, file, patches(&config, base));
+        add_new(settings, file, paths(&config, base));
+        add_new(settings, file, variables(&config, base));
+        for included in config.get("include").and_then(Value::as_array).into_iter().flatten().rev()
+        {
+            let path = included.get("path").unwrap_or(included).as_str().unwrap_or_default();
+            let path = disk::normalized(&folder.join(path));
+            if !seen.contains(&path) {
+                self.add_config(&path, seen, settings)?;
+            }
+        }
+        Ok(())
     }
 
     fn read(&mut self, path: &Path) -> Result<Option<Table>> {
@@ -208,19 +245,25 @@ fn variables(config: &Table, base: &Path) -> Found {
     let setting = |(name, value): (&String, &Value)| {
         let mut value = value.clone();
         if value.get("relative") == Some(&Value::Boolean(true))
-            && let Some(path) = value.get_mut("value")
+            && let Some(Value::String(path)) = value.get_mut("value")
         {
-            *path = absolute(path, base);
+            // Exactly as cargo joins them: crates count on the slash that an empty value leaves.
+            *path = base.join(&path).display().to_string();
         }
         (vec!["env".into(), name.clone()], value)
     };
     entries(config.get("env")).map(setting).collect()
 }
 
+/// Cargo, run in a folder, sees it without symbolic links.
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| disk::normalized(path))
+}
+
 /// Anything but a string is left for cargo to refuse.
 fn absolute(path: &Value, base: &Path) -> Value {
     match path.as_str() {
-        Some(path) => disk::normalized(&base.join(path)).display().to_string().into(),
+        Some(path) => real(&base.join(path)).display().to_string().into(),
         None => path.clone(),
     }
 }

@@ -3,7 +3,7 @@
 mod create;
 mod workflow;
 
-pub use workflow::{GitSource, Workflow};
+pub use workflow::{GitSource, Workflow, public_url};
 
 use super::Project;
 use crate::diagnostic::{Diagnostic, Result};

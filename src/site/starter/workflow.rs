@@ -130,6 +130,18 @@ fn escaped(text: &str) -> String {
     quoted[1..quoted.len() - 1].to_string()
 }
 
+/// Reads the value of `--git`, which goes into a file that is committed.
+pub fn public_url(typed: &str) -> std::result::Result<String, &'static str> {
+    let url = for_ci(typed);
+    match url.split_once("://").and_then(|(_, rest)| rest.split('/').next()) {
+        None => Err("give a whole URL, such as https://example.org/docbuild.git"),
+        Some(host) if host.contains('@') => {
+            Err("the workflow is committed, so leave the login out")
+        }
+        Some(_) => Ok(url),
+    }
+}
+
 /// A remote as a URL that cargo takes, and that needs no key: a pull request from a fork has none.
 fn for_ci(remote: &str) -> String {
     let ssh =
