@@ -110,6 +110,7 @@ impl Posts {
             .as_ref()
             .zip(report.drift_report.as_ref())
             .map(|(project, path)| project.typed(path));
+        report.largest_move().iter().for_each(|largest| output::tell(largest));
         drift_report.iter().for_each(|path| output::tell(&format!("drift report: {path}")));
         match self.format {
             Format::Text => report.changes.iter().for_each(|change| output::say(change)),

@@ -74,10 +74,13 @@ pub fn build(
     match plan.goal {
         _ if plan.cancel.is_set() => return Ok(report),
         Goal::Trial(_) => {}
-        Goal::Accept { .. } => build.orphans(&mut report),
+        Goal::Accept { .. } => {
+            build.orphans(&mut report);
+            build.report_drift(&mut outcomes, &mut report);
+        }
         Goal::Build | Goal::Check | Goal::Preview => {
             build.orphans(&mut report);
-            build.report_drift(&outcomes, &mut report);
+            build.report_drift(&mut outcomes, &mut report);
             build.notice_unrecorded(&outcomes, &mut report);
             let assemble = || build.assemble(&mut outcomes, &mut report);
             let listing = progress.task("publishing", "the site", assemble);
@@ -86,7 +89,7 @@ pub fn build(
             workshop.forget_all_but(catalog.posts.iter().map(|post| post.slug.as_str()));
         }
     }
-    outcomes.into_iter().for_each(|outcome| report.add(outcome));
+    report.add(outcomes);
     Ok(report)
 }
 

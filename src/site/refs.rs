@@ -3,15 +3,12 @@
 use super::Project;
 use super::catalog::Listed;
 use crate::check::References;
-use crate::check::record::{self, Change, Origin, Record, Unreadable};
-use crate::diagnostic::{Diagnostic, Level, Result, Source, counted};
+use crate::check::record::{self, Origin, Record, Summary, Unreadable, Verdict};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::disk::Digest;
 use crate::post::{Post, Role};
 use crate::render::drift::Drifted;
 use crate::run::Transcript;
-
-/// One post's drift is listed up to here. The report has the rest.
-const MOST_LISTED: usize = 30;
 
 pub struct Refs {
     outputs: Result<Option<Source>>,
@@ -24,6 +21,7 @@ pub struct Comparison {
     pub recorded: usize,
     pub unrecorded: usize,
     pub drifted: Option<Drifted>,
+    pub drift: Vec<Summary>,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -84,66 +82,27 @@ impl Refs {
             }
         };
         let (has_record, record) = (stored.is_some(), stored.unwrap_or_default());
-        let published = record::published(post, transcript);
-        let mut changes = record::changes(&record, &published);
-        // After a failure, what did not come out is not known to be gone.
+        let published = record::published(post, transcript, &[]);
         let ran_through = transcript.finished && transcript.problems().next().is_none();
-        changes.retain(|change| change.new.is_some() || ran_through);
-        let (drift, new): (Vec<_>, Vec<_>) = changes.iter().partition(|change| change.is_drift());
+        let (verdict, source) = (Verdict::of(&record, &published, ran_through), &listed.source);
         let command = || format!("docbuild accept {}", project.typed(&listed.path));
-        let (recorded, unrecorded) = (published.len() - new.len(), new.len());
+        let (recorded, unrecorded) = (verdict.recorded(), verdict.unrecorded());
         let mut comparison = Comparison { recorded, unrecorded, ..Comparison::default() };
-        if !drift.is_empty() {
-            let causes = record.causes(origin);
+        if !verdict.drift.is_empty() {
+            let causes = record::causes(&record, post, origin);
             let first = if ran_through { "" } else { "mend the post's failures first; then, " };
             let advice = format!("{first}if this is intended, run `{}`", command());
             let failures = transcript.problems().map(|failure| failure.message.clone()).collect();
-            comparison.problems = drift_errors(&listed.source, &drift, &causes, &advice);
-            comparison.drifted = Some(Drifted::new(
-                &listed.source,
-                &drift,
-                [failures, causes, vec![advice]].concat(),
-            ));
+            comparison.problems = verdict.drift_errors(source, &causes, &advice);
+            comparison.drift = verdict.drift.iter().map(|change| change.summary(source)).collect();
+            let remarks = [failures, causes, vec![advice]].concat();
+            comparison.drifted = Some(Drifted::new(source, &verdict.drift, &remarks));
         }
-        if strict && ran_through && !new.is_empty() {
+        if strict && ran_through && unrecorded > 0 {
             let hint = format!("run `{}`, and commit the record", command());
-            let errors = unrecorded_errors(&listed.source, &new, has_record).into_iter();
+            let errors = verdict.unrecorded_errors(source, has_record).into_iter();
             comparison.problems.extend(errors.map(|error| error.hint(&hint)));
         }
         comparison
     }
-}
-
-fn drift_errors(
-    post: &Source,
-    drift: &[&Change],
-    causes: &[String],
-    advice: &str,
-) -> Vec<Diagnostic> {
-    let mut errors = listed(drift, |change| {
-        let error = change.diagnostic(post, format!("drift: {}", change.headline()));
-        error.level(Level::Drift).hint(advice)
-    });
-    errors[0].notes.extend_from_slice(causes);
-    errors
-}
-
-fn unrecorded_errors(post: &Source, new: &[&Change], has_record: bool) -> Vec<Diagnostic> {
-    if !has_record {
-        let message =
-            format!("this post has no record: {} unrecorded", counted(new.len(), "output"));
-        return vec![Diagnostic { notes: Vec::new(), ..new[0].diagnostic(post, message) }];
-    }
-    listed(new, |change| {
-        change.diagnostic(post, format!("{}, and not in the record", change.headline()))
-    })
-}
-
-fn listed(changes: &[&Change], error: impl Fn(&&Change) -> Diagnostic) -> Vec<Diagnostic> {
-    let mut errors: Vec<_> = changes.iter().take(MOST_LISTED).map(error).collect();
-    if changes.len() > MOST_LISTED {
-        let more = format!("and {} more in this post", changes.len() - MOST_LISTED);
-        errors[MOST_LISTED - 1].notes.push(more);
-    }
-    errors
 }

@@ -2,8 +2,10 @@
 
 use super::work::Outcome;
 use crate::check::Test;
-use crate::diagnostic::Diagnostic;
+use crate::check::record::Summary;
+use crate::diagnostic::{Diagnostic, Level};
 use serde::Serialize;
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 #[derive(Default, Serialize)]
@@ -28,23 +30,40 @@ pub struct PostReport {
     pub file: String,
     pub tests: Vec<Test>,
     pub problems: Vec<Diagnostic>,
+    /// The largest first, which is the order of its problems of drift too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub drift: Vec<Summary>,
 }
 
 impl Report {
-    pub(super) fn add(&mut self, outcome: Outcome) {
-        self.posts.push(outcome.report);
-        self.changes.extend(outcome.changes);
-        self.trial = outcome.trial;
+    /// Posts that drifted come first, and of those and of the changes, the largest.
+    pub(super) fn add(&mut self, outcomes: Vec<Outcome>) {
+        let mut changes = Vec::new();
+        for outcome in outcomes {
+            self.posts.push(outcome.report);
+            changes.extend(outcome.changes);
+            self.trial = outcome.trial;
+        }
+        self.posts.sort_by_key(|post| Reverse(post.drift.first().map(|largest| largest.size)));
+        changes.sort_by_key(|(size, _)| Reverse(*size));
+        self.changes.extend(changes.into_iter().map(|(_, line)| line));
     }
 
     pub(super) fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
     }
 
-    /// Every problem, once, though several posts may share it.
+    /// Every problem, once, though several posts may share it. Drift comes first, by its size.
     pub fn all_problems(&self) -> Vec<&Diagnostic> {
+        let is_drift = |problem: &&Diagnostic| problem.level == Level::Drift;
+        let drift = self.posts.iter();
+        let mut drift: Vec<_> =
+            drift.flat_map(|post| post.problems.iter().filter(is_drift).zip(&post.drift)).collect();
+        drift.sort_by_key(|(_, change)| Reverse(change.size));
+        let others = self.posts.iter().flat_map(|post| &post.problems).chain(&self.problems);
+        let others = others.filter(|problem| !is_drift(problem));
+        let all = drift.into_iter().map(|(problem, _)| problem).chain(others);
         let mut seen = std::collections::HashSet::new();
-        let all = self.posts.iter().flat_map(|post| &post.problems).chain(&self.problems);
         all.filter(|problem| {
             seen.insert((
                 &problem.message,
@@ -53,6 +72,20 @@ impl Report {
             ))
         })
         .collect()
+    }
+
+    /// For the end of a long list of drift, whose start has scrolled away.
+    pub fn largest_move(&self) -> Option<String> {
+        let all = || self.posts.iter().flat_map(|post| &post.drift);
+        let (post, count) = (self.posts.first()?, all().count());
+        if count < 2 {
+            return None;
+        }
+        let rounding = all().filter(|change| change.size.is_rounding()).count();
+        let largest = post.drift.first()?.in_one_line(&post.file);
+        let apart =
+            if rounding > 0 { format!(", {rounding} by rounding only") } else { String::new() };
+        Some(format!("{count} outputs drifted{apart}; the largest move:\n  {largest}"))
     }
 
     pub fn failed(&self) -> bool {

@@ -9,9 +9,9 @@ use super::publish::SiteFile;
 use super::refs::Refs;
 use super::running::{self, Inputs, Runnable};
 use super::{Goal, PostReport};
-use crate::check::record::Origin;
+use crate::check::record::{Origin, Size, Summary};
 use crate::check::{self, Test};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Level, Result};
 use crate::disk::Digest;
 use crate::post::{Link, Post};
 use crate::render::drift::Drifted;
@@ -29,8 +29,9 @@ pub struct Work<'a> {
     pub tests: Vec<Test>,
     pub page: Option<Arc<Page>>,
     pub drifted: Option<Drifted>,
+    drift: Vec<Summary>,
     /// What `accept` changed, a line each.
-    pub changes: Vec<String>,
+    pub changes: Vec<(Size, String)>,
     /// The page of a trial.
     pub trial: Option<String>,
 }
@@ -44,7 +45,7 @@ pub struct Outcome<'a> {
     pub linked: Vec<SiteFile>,
     pub awaited: Vec<(String, Link)>,
     pub drifted: Option<Drifted>,
-    pub changes: Vec<String>,
+    pub changes: Vec<(Size, String)>,
     pub trial: Option<String>,
 }
 
@@ -70,9 +71,19 @@ impl Build<'_> {
         if !matches!(self.plan.goal, Goal::Accept { .. }) {
             problems.append(&mut resolved.problems);
         }
-        let (tests, page, drifted, changes, trial) = Default::default();
-        let mut work =
-            Work { listed, refs, resolved, key, problems, tests, page, drifted, changes, trial };
+        let mut work = Work {
+            listed,
+            refs,
+            resolved,
+            key,
+            problems,
+            tests: Vec::new(),
+            page: None,
+            drifted: None,
+            drift: Vec::new(),
+            changes: Vec::new(),
+            trial: None,
+        };
         self.recall(&mut work, |page| page.self_contained && self.plan.goal.publishes());
         work
     }
@@ -159,7 +170,7 @@ impl Build<'_> {
             work.refs.compare(project, listed, post, transcript, origin, self.plan.strict);
         (checks.recorded, checks.unrecorded) = (comparison.recorded, comparison.unrecorded);
         checks.drifted = comparison.drifted.is_some();
-        work.drifted = comparison.drifted;
+        (work.drifted, work.drift) = (comparison.drifted, comparison.drift);
         work.problems.extend(comparison.problems);
         checks
     }
@@ -181,10 +192,13 @@ impl Build<'_> {
             work;
         let file = listed.source.name.clone();
         problems.sort_by_key(|problem| match problem.places.first() {
+            // Drift stays in its own order, the largest first.
+            _ if problem.level == Level::Drift => (usize::MAX, 1),
             Some(place) if place.file == file && place.line > 0 => (place.line, place.column),
             _ => (usize::MAX, 0),
         });
-        let report = PostReport { slug: listed.slug.clone(), file, tests, problems };
+        let report =
+            PostReport { slug: listed.slug.clone(), file, tests, problems, drift: work.drift };
         Outcome { listed, report, page, linked, awaited: resolved.awaited, drifted, changes, trial }
     }
 }

@@ -1,5 +1,8 @@
 //! The record: what is caught, and what is never flagged.
 
+mod formats;
+mod report;
+
 use crate::project::{Project, Ran, cell};
 
 /// Each kind of recorded thing takes its number from one entry of `nudges.txt`, in ULPs.
@@ -53,7 +56,7 @@ fn one_ulp_in_any_kind_of_thing_is_drift() {
         ("inline", "inline value `inline`", "1 ULP"),
         ("near", "asserted value", "1 ULP"),
         ("equal", "asserted value", "1 ULP"),
-        ("loop", "asserted value", "among items 760 to 779"),
+        ("loop", "asserted value", "among items 768 to 799"),
         ("table", "table `fig-f`", "1 ULP"),
         ("range", "x range", "1 ULP"),
         ("point", "scatter \"short\"", "1 ULP"),
@@ -84,8 +87,8 @@ fn one_ulp_in_one_point_of_a_million_is_drift() {
     project.edit("posts/a.md", "figure(", "ys[123_457] = ys[123_457].next_up();\nfigure(");
     project.fails("check").says(&[
         "line \"long\"",
-        "of 1,000,000 points",
-        "among points 120,000 to 139,999",
+        "by rounding only",
+        "among points 93,750 to 124,999",
     ]);
 }
 
@@ -204,7 +207,9 @@ fn a_label_or_a_style_is_not_drift_but_a_title_is() {
         .edit("posts/a.md", "figure(", "//| label: fig-new\nfigure(")
         .edit("posts/a.md", ".show", ".dashed().show")
         .ok("check");
+    project.edit("posts/a.md", "2, 3]", "2, 4]").fails("check").says(&["1 problem", "is now 4.0"]);
     project
+        .edit("posts/a.md", "2, 4]", "2, 3]")
         .edit("posts/a.md", "\"F\"", "\"G\"")
         .fails("check")
         .says(&["1 problem", "was `title: F`, and is now `title: G`"]);
@@ -256,9 +261,8 @@ fn the_report_is_one_file_that_shows_before_after_and_the_difference() {
         .fails("check")
         .says(&["drift report: .docbuild/drift.html"]);
     let report = project.read(".docbuild/drift.html");
-    for part in
-        ["Before", "After", "Overlaid", "Difference", ">0.1</td>", ">0.10000000000000002</td>"]
-    {
+    let values = [">0.1</td>", ">0.1<mark>0000000000000002</mark></td>"];
+    for part in ["Before", "After", "Overlaid", "Difference"].into_iter().chain(values) {
         assert!(report.contains(part), "no {part}");
     }
     assert_eq!(report.matches("<figure").count(), 4);
@@ -285,7 +289,7 @@ fn a_record_that_cannot_be_trusted_never_passes() {
         project.ok("accept");
         assert_eq!(project.read("refs/a.record"), good);
     }
-    let newer = good.replace("format 1", "format 2");
+    let newer = good.replace("format 2", "format 3");
     project.write("refs/a.record", &newer).fails("check").says(&["newer format", "upgrade"]);
     project.fails("accept");
     assert_eq!(project.read("refs/a.record"), newer);
@@ -321,18 +325,4 @@ fn a_record_with_no_post_is_an_error_until_it_is_moved_or_pruned() {
     project.ok("accept --prune").says(&["refs/a.record: deleted"]);
     project.edit("posts/other.md", "```rust", "---\ndraft: yes\n---\n```rust").ok("accept --prune");
     assert!(project.has("refs/other.record") && !project.has("refs/a.record"));
-}
-
-/// `tests/cli/records/format-1` is what the first release wrote. It is never rewritten.
-#[test]
-fn a_record_of_the_first_format_still_opens_whole() {
-    let project = Project::copy_of(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/records/format-1"),
-        &["posts", "refs"],
-    );
-    project.ok("check");
-    project
-        .edit("posts/a.md", "k == 500", "k == 501")
-        .fails("check")
-        .says(&["drift: figure", "drift: printed text"]);
 }

@@ -1,78 +1,141 @@
-//! How an entry differs from the record, in numbers and in words.
+//! How an output differs from its entry in the record, the largest move first.
 
-use super::matching::aligned;
-use super::rows::Rows;
-use super::{Entry, Kind, Part, Published};
-use crate::cell::event::Scalar;
+use super::compare::{self, aligned};
+use super::difference::{Difference, Precision, place};
+use super::entry::{Entry, Kind};
+use super::figure;
+use super::rows::Published;
+use super::size::Size;
 use crate::cell::numbers::thousands;
-use crate::check::distance;
 use crate::diagnostic::{Diagnostic, Source, shortened};
-use regex_lite::Regex;
-use std::ops::Range;
-use std::sync::LazyLock;
+use serde::Serialize;
+use std::cmp::Reverse;
 
-/// With no `old`, the entry is new. With no `new`, it is gone.
+/// How many differences of one output a message gives.
+const MOST_IN_MESSAGE: usize = 3;
+const MOST_IN_JSON: usize = 20;
+
+/// With no `old`, the output is new. With no `new`, it is gone.
 pub struct Change<'a> {
-    pub old: Option<&'a Entry>,
+    pub(super) old: Option<&'a Entry>,
     pub new: Option<&'a Published<'a>>,
-    pub parts: Vec<PartChange<'a>>,
+    /// The largest first, each with the index of today's part that it is in.
+    pub(super) differences: Vec<(Option<usize>, Difference)>,
+    /// The indices of the parts that are on both sides.
+    pub(super) pairs: Vec<(usize, usize)>,
 }
 
-pub struct PartChange<'a> {
-    pub old: Option<&'a Part>,
-    pub new: Option<&'a Part>,
-    /// Of the rows that the record keeps, those that differ.
-    pub rows: Vec<Moved<'a>>,
-    /// The stretches whose digests differ.
-    pub blocks: Vec<Range<usize>>,
-    /// The names of a point's numbers, if the rows are points.
-    pub columns: Option<&'static [&'static str]>,
+/// A change, for programs.
+#[derive(Clone, Serialize)]
+pub struct Summary {
+    output: String,
+    line: Option<usize>,
+    gone: bool,
+    rounding: bool,
+    differences: Vec<Difference>,
+    /// How many smaller differences are left out.
+    omitted: usize,
+    #[serde(skip)]
+    pub size: Size,
 }
 
-pub struct Moved<'a> {
-    pub index: usize,
-    pub old: &'a str,
-    pub new: String,
-    single: bool,
+impl Summary {
+    /// Its place and its largest difference.
+    pub fn in_one_line(&self, file: &str) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        match self.differences.first() {
+            Some(largest) => format!("{file}{line}: {}: {}", self.output, largest.sentence()),
+            None => format!("{file}{line}: {} is gone", self.output),
+        }
+    }
 }
 
 impl<'a> Change<'a> {
-    pub(super) fn between(old: Option<&'a Entry>, new: Option<&'a Published<'a>>) -> Option<Self> {
-        let (Some(entry), Some(now)) = (old, new) else {
-            return Some(Change { old, new, parts: Vec::new() });
-        };
-        let names =
-            |entry: &'a Entry| entry.parts.iter().map(|part| &part.name).collect::<Vec<_>>();
-        let pairs = aligned(&names(entry), &names(&now.entry), true).into_iter();
-        let parts = pairs.filter_map(|(old, new)| {
-            PartChange::between(
-                old.map(|old| &entry.parts[old]),
-                new.map(|new| (&now.entry.parts[new], &now.rows[new])),
-                now.single,
-            )
-        });
-        Some(Change { old, new, parts: parts.collect() }).filter(|change| !change.parts.is_empty())
+    pub(super) fn between(old: Option<&'a Entry>, new: Option<&'a Published<'a>>) -> Self {
+        let mut change = Change { old, new, differences: Vec::new(), pairs: Vec::new() };
+        if let (Some(old), Some(new)) = (old, new) {
+            change.compare(old, new);
+        }
+        change.differences.sort_by_key(|(_, difference)| Reverse(difference.size));
+        change
     }
 
-    pub fn is_drift(&self) -> bool {
-        self.old.is_some()
+    fn compare(&mut self, old: &Entry, new: &Published) {
+        let olds = old.parts.iter();
+        let olds = Vec::from_iter(olds.map(|part| (&*part.name, part.rows.first().map(|r| &*r.1))));
+        let firsts = Vec::from_iter(new.parts.iter().map(|(_, rows)| rows.get(0)));
+        let news = new.parts.iter().zip(&firsts);
+        let news = Vec::from_iter(news.map(|((name, _), first)| (name.as_str(), first.as_deref())));
+        let (old_places, places) = (places(old.kind, &olds), places(new.kind, &news));
+        let [old_names, names] = [olds, news].map(|all| Vec::from_iter(all.iter().map(|p| p.0)));
+        for pair in aligned(&old_names, &names) {
+            let found = match pair {
+                (Some(a), Some(b)) => {
+                    self.pairs.push((a, b));
+                    let mut found = Vec::new();
+                    if old_names[a] != names[b] && old.kind != Kind::Inline {
+                        let (was, is) = (Some(old_names[a]), Some(names[b]));
+                        found.push(Difference::text(String::new(), was, is));
+                    }
+                    let marks = [old_names[a], names[b]].map(|name| name.split(' ').next());
+                    let is_alike = old.kind != Kind::Figure || marks[0] == marks[1];
+                    if is_alike && !new.parts[b].1.are_as(&old.parts[a]) {
+                        found.extend(compare::differences(&old.parts[a], &new.parts[b].1));
+                    }
+                    found.iter_mut().for_each(|one| one.place = place(&[&places[b], &one.place]));
+                    found
+                }
+                (Some(a), None) => {
+                    vec![Difference::remark(old_places[a].clone(), "is gone", Size::GONE)]
+                }
+                (None, Some(b)) => {
+                    vec![Difference::remark(places[b].clone(), "is new", Size::TEXT)]
+                }
+                (None, None) => Vec::new(),
+            };
+            self.differences.extend(found.into_iter().map(|difference| (pair.1, difference)));
+        }
     }
 
-    pub fn entry(&self) -> &'a Entry {
-        self.new.map(|new| &new.entry).or(self.old).expect("a change has a side")
+    pub fn differences(&self) -> impl ExactSizeIterator<Item = &Difference> {
+        self.differences.iter().map(|(_, difference)| difference)
+    }
+
+    pub fn size(&self) -> Size {
+        match (self.old, self.new) {
+            (None, _) => Size::NEW,
+            (_, None) => Size::GONE,
+            _ => self.differences().next().map_or(Size::TEXT, |largest| largest.size),
+        }
+    }
+
+    /// "figure `fig-paths`", "shown value `steps`".
+    pub fn title(&self) -> String {
+        let new = self.new.map(|new| new.kind.title(&new.name));
+        new.or_else(|| self.old.map(|old| old.kind.title(&old.name))).unwrap_or_default()
     }
 
     pub fn headline(&self) -> String {
         let what = match (self.old, self.new) {
             (None, _) => "is new",
             (_, None) => "is gone",
+            _ if self.size().is_rounding() => "has changed, by rounding only",
             _ => "has changed",
         };
-        format!("{} {what}", self.entry().title())
+        format!("{} {what}", self.title())
     }
 
-    /// An error at the entry's place in the post, with the details as notes.
-    pub fn diagnostic(&self, post: &Source, message: String) -> Diagnostic {
+    /// Whether the record has it as a figure.
+    pub fn is_figure(&self) -> bool {
+        self.old.is_some_and(|old| old.kind == Kind::Figure)
+    }
+
+    pub fn line(&self, post: &Source) -> Option<usize> {
+        self.new.map(|new| post.line_of(new.span.start))
+    }
+
+    /// An error at the output's place in the post, with the details as notes.
+    pub(super) fn diagnostic(&self, post: &Source, message: String) -> Diagnostic {
         let error = Diagnostic { notes: self.details(), ..Diagnostic::error(message) };
         match self.new {
             Some(new) => error.at(post.place(new.span)),
@@ -80,169 +143,74 @@ impl<'a> Change<'a> {
         }
     }
 
-    pub fn details(&self) -> Vec<String> {
-        let entry = self.entry();
-        match (&entry.parts[..], self.old.zip(self.new)) {
-            (_, Some(_)) => {
-                self.parts.iter().take(12).flat_map(|part| part.details(entry.kind)).collect()
-            }
-            ([Part { rows, name, .. }], None) if name.is_empty() => {
-                let text =
-                    rows.iter().take(20).map(|(_, row)| row.as_str()).collect::<Vec<_>>().join(" ");
-                vec![format!(
-                    "it {} {}",
-                    if self.is_drift() { "was" } else { "is" },
-                    shortened(&text, 120)
-                )]
-            }
-            _ => Vec::new(),
-        }
-    }
-}
-
-impl<'a> PartChange<'a> {
-    /// Compares by the record's own sample and blocks, however today's would be chosen.
-    fn between(
-        old: Option<&'a Part>,
-        new: Option<(&'a Part, &Rows)>,
-        single: bool,
-    ) -> Option<Self> {
-        let mut change = PartChange {
-            old,
-            new: new.map(|(part, _)| part),
-            rows: vec![],
-            blocks: vec![],
-            columns: None,
-        };
-        let (Some(old), Some((new, rows))) = (old, new) else { return Some(change) };
-        if let Rows::Points(series) = rows {
-            change.columns = Some(series.mark.columns());
-        }
-        let moved = |(index, old): &'a (usize, String)| {
-            rows.get(*index).filter(|new| new != old).map(|new| Moved {
-                index: *index,
-                old,
-                new,
-                single,
-            })
-        };
-        change.rows = old.rows.iter().filter_map(moved).collect();
-        let differs = |block: &&super::Block| {
-            rows.digest(block.range()).is_some_and(|digest| digest != block.digest)
-        };
-        change.blocks = old.blocks.iter().filter(differs).map(|block| block.range()).collect();
-        let is_same = old.name == new.name
-            && old.count() == new.count()
-            && change.rows.is_empty()
-            && change.blocks.is_empty();
-        (!is_same).then_some(change)
-    }
-
-    pub fn name(&self) -> &'a str {
-        self.new.or(self.old).map_or("", |part| &part.name)
-    }
-
-    fn details(&self, kind: Kind) -> Vec<String> {
-        let is_body = kind == Kind::Table && self.name() == "rows";
-        let name = if is_body { String::new() } else { shortened(self.name(), 80) };
-        let (Some(old), Some(new)) = (self.old, self.new) else {
-            return vec![format!("{name} is {}", if self.old.is_some() { "gone" } else { "new" })];
-        };
-        let noun = match kind {
-            _ if self.columns.is_some() => "point",
-            Kind::Printed => "line",
-            Kind::Table | Kind::Figure => "row",
-            _ => "item",
-        };
-        // Lines and rows are counted as readers count them; points and items, as Rust does.
-        let first = usize::from(matches!(noun, "line" | "row"));
-        let mut lines = Vec::new();
-        if old.name != new.name {
-            lines.push(format!("it was called {}", shortened(&old.name, 80)));
-        }
-        if old.count() != new.count() {
-            lines.push(format!(
-                "the number of {noun}s was {}, and is now {}",
-                thousands(old.count()),
-                thousands(new.count())
-            ));
-        }
-        // An inline value may take a second row, for the way that it is written.
-        let is_several = old.count() > 1 + usize::from(kind == Kind::Inline);
-        let counts = is_several && (self.columns.is_some() || kind != Kind::Figure);
-        lines.extend(self.extent(old, noun, first).filter(|_| counts));
-        if let Some(moved) = self.rows.first() {
-            let position = if counts {
-                format!("{noun} {}: ", thousands(moved.index + first))
-            } else {
-                String::new()
-            };
-            lines.push(format!("{position}{}", moved.describe(self.columns)));
-        }
+    /// The largest differences, and how many there are besides.
+    pub(super) fn details(&self) -> Vec<String> {
+        let real = self.differences().filter(|found| !found.size.is_rounding()).count();
+        let listed = real.clamp(1, MOST_IN_MESSAGE);
+        let mut lines: Vec<_> = self.differences().take(listed).map(Difference::sentence).collect();
+        lines.extend(self.lone_value());
+        lines.extend(self.left_out(listed));
         lines
-            .into_iter()
-            .map(|line| if name.is_empty() { line } else { format!("{name}: {line}") })
-            .collect()
     }
 
-    /// How many rows moved and the first of them, as near as the record can tell.
-    fn extent(&self, old: &Part, noun: &str, first: usize) -> Option<String> {
-        let (total, known) = (thousands(old.count()), self.rows.first().map(|moved| moved.index));
-        let Some(block) = self.blocks.first() else {
-            return Some(format!(
-                "{} of {total} {noun}s moved; the first is {noun} {}",
-                self.rows.len(),
-                thousands(known? + first)
-            ));
+    /// What a list of the first `listed` differences leaves out.
+    pub fn left_out(&self, listed: usize) -> Option<String> {
+        let rest = self.differences.get(listed..).filter(|rest| !rest.is_empty())?;
+        let rounding = rest.iter().filter(|(_, found)| found.size.is_rounding()).count();
+        let noun = if rest.len() == 1 { "difference" } else { "differences" };
+        let more = format!("and {} more {noun}", thousands(rest.len()));
+        let is_vague = |(_, found): &(_, Difference)| {
+            found.precision == Precision::Bound && !found.size.is_rounding()
         };
-        let least = thousands(self.blocks.len().max(self.rows.len()));
-        let most = thousands(self.blocks.iter().map(Range::len).sum::<usize>());
-        let last = known.unwrap_or(usize::MAX).clamp(block.start, block.end - 1);
-        let (from, to) = (thousands(block.start + first), thousands(last + first));
-        let place = if last == block.start {
-            format!("{noun} {from}")
-        } else {
-            format!("among {noun}s {from} to {to}")
-        };
-        Some(format!("between {least} and {most} of {total} {noun}s moved; the first is {place}"))
-    }
-}
-
-impl Moved<'_> {
-    /// The first number that differs, and which of the row's numbers it is.
-    pub fn numbers(&self) -> Option<(usize, Scalar, Scalar)> {
-        static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"-?(?:\b\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|\binf\b|\bNaN\b)").unwrap()
-        });
-        let numbers = |row| NUMBER.find_iter(row).map(|found| found.as_str());
-        NUMBER.split(self.old).eq(NUMBER.split(&self.new)).then_some(())?;
-        let (index, (old, new)) = numbers(self.old)
-            .zip(numbers(&self.new))
-            .enumerate()
-            .find(|(_, (old, new))| old != new)?;
-        Some((index, distance::parse(old, self.single)?, distance::parse(new, self.single)?))
+        if rest.iter().any(is_vague) {
+            let why = "some are between the rows that the record keeps, and may be larger";
+            return Some(format!("{more}; {why}"));
+        }
+        Some(match rounding {
+            0 => format!("{more}, none larger"),
+            _ if rounding == rest.len() => format!("{more} of rounding size"),
+            _ => format!("{more}, none larger, and {} of rounding size", thousands(rounding)),
+        })
     }
 
-    /// How far its first differing number moved.
-    pub fn distance(&self) -> Option<String> {
-        self.numbers().map(|(_, old, new)| distance::describe(old, new))
-    }
-
-    fn describe(&self, columns: Option<&[&str]>) -> String {
-        let distance = self.distance().map_or(String::new(), |distance| format!(" ({distance})"));
-        match (self.numbers(), columns) {
-            (Some((index, old, new)), Some(names)) => format!(
-                "{} was {old}, and is now {new}{distance}",
-                names.get(index).unwrap_or(&"it")
-            ),
-            (Some((_, old, new)), None) if self.old.len() > 120 => {
-                format!("a number was {old}, and is now {new}{distance}")
+    /// What a value that is new or gone holds.
+    pub fn lone_value(&self) -> Option<String> {
+        let (verb, rows, count) = match (self.old, self.new) {
+            (Some(Entry { kind, parts, .. }), None) if *kind != Kind::Figure => {
+                let part = parts.last()?;
+                let rows = part.rows.iter().enumerate().take_while(|(at, (index, _))| at == index);
+                ("was", Vec::from_iter(rows.map(|(_, (_, row))| row.as_str())), part.count())
             }
-            _ => format!("was {}, and is now {}{distance}", quoted(self.old), quoted(&self.new)),
+            (None, Some(new)) if !matches!(new.kind, Kind::Figure | Kind::Table) => {
+                ("is", Vec::from_iter(new.text().iter().map(String::as_str)), new.text().len())
+            }
+            _ => return None,
+        };
+        let rows = &rows[..rows.len().min(20)];
+        let more = if count > rows.len() { " …" } else { "" };
+        Some(format!("it {verb} {}{more}", shortened(&rows.join(" "), 120)))
+    }
+
+    pub fn summary(&self, post: &Source) -> Summary {
+        Summary {
+            output: self.title(),
+            line: self.line(post),
+            gone: self.new.is_none(),
+            rounding: self.size().is_rounding(),
+            differences: self.differences().take(MOST_IN_JSON).cloned().collect(),
+            omitted: self.differences.len().saturating_sub(MOST_IN_JSON),
+            size: self.size(),
         }
     }
 }
 
-fn quoted(row: &str) -> String {
-    if row.parse::<f64>().is_ok() { row.to_string() } else { format!("`{}`", shortened(row, 120)) }
+/// The words that place each part, which is given by its name and its first row.
+fn places(kind: Kind, parts: &[(&str, Option<&str>)]) -> Vec<String> {
+    let mut places = match kind {
+        Kind::Figure => figure::places(parts),
+        Kind::Table => vec!["headers".into()],
+        _ => Vec::new(),
+    };
+    places.resize(parts.len(), String::new());
+    places
 }

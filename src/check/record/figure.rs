@@ -1,16 +1,18 @@
 //! A figure as the parts of an entry, and back. Styles are left out: they are not results.
 
-use super::rows::Rows;
-use super::{Change, Kind, Part};
+use super::difference::place;
+use super::rows::{Layout, Rows, point};
 use crate::cell::figure::{Axis, Mark, Panel, Plot, Series, Style};
+use crate::diagnostic::shortened;
+use std::collections::HashMap;
 
-const TITLE: &str = "title";
-const PANEL: &str = "axes";
+pub(super) const TITLE: &str = "title";
+pub(super) const PANEL: &str = "axes";
 
 pub(super) fn parts(plot: &Plot) -> Vec<(String, Rows<'_>)> {
     let mut parts = Vec::new();
     if !plot.title.is_empty() {
-        parts.push((TITLE.into(), Rows::Text(vec![plot.title.clone()])));
+        parts.push((TITLE.into(), Rows::Text(vec![plot.title.clone()], Layout::Fields)));
     }
     for panel in &plot.panels {
         let mut rows = Vec::new();
@@ -23,50 +25,39 @@ pub(super) fn parts(plot: &Plot) -> Vec<(String, Rows<'_>)> {
                 axis.categories.iter().map(|category| format!("{name} category: {category}")),
             );
         }
-        parts.push((PANEL.into(), Rows::Text(rows)));
+        parts.push((PANEL.into(), Rows::Text(rows, Layout::Fields)));
         let named = |series: &Series| format!("{} \"{}\"", series.mark.name(), series.label);
-        parts.extend(panel.series.iter().map(|series| (named(series), Rows::Points(series))));
+        parts
+            .extend(panel.series.iter().map(|series| (named(series), Rows::Points(series, panel))));
     }
     parts
 }
 
-impl Change<'_> {
-    /// The figure as it was. A series that has not changed is today's, with all its points; the
-    /// others have those that the record keeps, and are listed with the index of their panel.
-    pub fn before(&self) -> Option<(Plot, Vec<(usize, Series)>)> {
-        let old = self.old.filter(|old| old.kind == Kind::Figure)?;
-        let today = self.new.iter().flat_map(|new| new.entry.parts.iter().zip(&new.rows));
-        let (mut plot, mut changed) = (Plot::default(), Vec::new());
-        for part in &old.parts {
-            let rows = part.rows.iter().map(|(_, row)| row.as_str());
-            let series_where = |fits: &dyn Fn(&Part) -> bool| {
-                today.clone().find_map(|(other, rows)| match rows {
-                    Rows::Points(series) if fits(other) => Some(*series),
-                    _ => None,
-                })
+/// For each part of a figure, given by its name and its first row, the words that place it.
+pub(super) fn places<'a>(parts: &[(&'a str, Option<&'a str>)]) -> Vec<String> {
+    let is_alone = parts.iter().filter(|(name, _)| *name == PANEL).count() == 1;
+    let (mut panel, mut number) = (String::new(), 0);
+    let (mut places, mut seen) = (Vec::new(), HashMap::new());
+    for &(name, first_row) in parts {
+        if name == PANEL && !is_alone {
+            number += 1;
+            panel = match first_row.and_then(|row| row.strip_prefix("title: ")) {
+                Some(title) => format!("panel {number} \"{}\"", shortened(title, 40)),
+                None => format!("panel {number}"),
             };
-            match (part.name.as_str(), plot.panels.len().checked_sub(1)) {
-                (TITLE, _) => plot.title = rows.collect(),
-                (PANEL, _) => plot.panels.push(panel(rows)),
-                (_, Some(panel)) if let Some(same) = series_where(&|other| other == part) => {
-                    plot.panels[panel].series.push(same.clone());
-                }
-                (name, Some(panel)) => {
-                    let Some(mut series) = series(name, rows) else { continue };
-                    // The record keeps no styles, and the eye should see only what changed.
-                    let namesake = series_where(&|other| other.name == name);
-                    series.style = namesake.map(|now| now.style).unwrap_or_default();
-                    plot.panels[panel].series.push(series.clone());
-                    changed.push((panel, series));
-                }
-                _ => {}
-            }
         }
-        Some((plot, changed))
+        let namesakes = seen.entry((number, name)).or_insert(0);
+        *namesakes += 1;
+        let own = match *namesakes {
+            1 => shortened(name, 80),
+            count => format!("{} no. {count}", shortened(name, 80)),
+        };
+        places.push(place(&[&panel, &own]));
     }
+    places
 }
 
-fn panel<'a>(rows: impl Iterator<Item = &'a str>) -> Panel {
+pub(super) fn panel<'a>(rows: impl Iterator<Item = &'a str>) -> Panel {
     let mut panel = Panel::default();
     for (key, value) in rows.filter_map(|row| row.split_once(": ")) {
         match key.split_once(' ') {
@@ -91,15 +82,13 @@ fn set(axis: &mut Axis, what: &str, value: &str) {
     }
 }
 
-fn series<'a>(name: &str, rows: impl Iterator<Item = &'a str>) -> Option<Series> {
+pub(super) fn series<'a>(name: &str, rows: impl Iterator<Item = &'a str>) -> Option<Series> {
     let (mark, label) = name.strip_suffix('"')?.split_once(" \"")?;
     let mark = Mark::ALL.into_iter().find(|known| known.name() == mark)?;
     let mut columns = vec![Vec::new(); mark.columns().len()];
     for row in rows {
-        let mut numbers = row.split(' ').map(str::parse);
-        columns.iter_mut().for_each(|column| {
-            column.push(numbers.next().and_then(Result::ok).unwrap_or(f64::NAN))
-        });
+        let mut numbers = point(row);
+        columns.iter_mut().for_each(|column| column.push(numbers.next().unwrap_or(f64::NAN)));
     }
     Some(Series { label: label.into(), mark, columns, style: Style::default() })
 }

@@ -1,12 +1,13 @@
 //! The record as text. `docs/drift.md` describes it; what a release wrote, every later one reads.
 
-use super::{Block, Entry, Kind, Part, Record};
+use super::entry::{Block, Entry, Format, Kind, Part, Record};
+use super::sums::Sums;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use std::borrow::Cow;
 use std::fmt;
 
 const HEADER: &str = "docbuild record format ";
-const VERSION: u32 = 1;
+const VERSION: u32 = Format::Second as u32;
 
 pub struct Unreadable {
     pub problem: Diagnostic,
@@ -16,7 +17,7 @@ pub struct Unreadable {
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{HEADER}{VERSION}")?;
+        writeln!(f, "{HEADER}{}", self.format as u32)?;
         for (key, value) in &self.origin {
             writeln!(f, "{}", spaced("from", &format!("{key}: {value}")))?;
         }
@@ -34,8 +35,9 @@ impl fmt::Display for Record {
                         if part.blocks.is_empty() { "=".into() } else { format!("@{index}") };
                     writeln!(f, "{indent}{}", spaced(&mark, row))?;
                 }
-                for Block { start, end, digest } in &part.blocks {
-                    writeln!(f, "{indent}# {start}..{end} {digest}")?;
+                for Block { start, end, digest, sums } in &part.blocks {
+                    let gap = if sums.is_empty() { "" } else { " " };
+                    writeln!(f, "{indent}# {start}..{end} {digest}{gap}{sums}")?;
                 }
             }
         }
@@ -69,7 +71,7 @@ impl Record {
             .find_map(|(line, span)| Some((version(line).filter(|&found| found > VERSION)?, span)))
         {
             let message = format!(
-                "this record has the newer format {newer}, and this docbuild reads format {VERSION}"
+                "this record has the newer format {newer}, and this docbuild reads formats up to {VERSION}"
             );
             return Err(Unreadable {
                 problem: source.error(span, message).hint("upgrade docbuild"),
@@ -83,13 +85,15 @@ impl Record {
         }
         let mut lines = lines();
         let (first, mut last) = lines.next().unwrap_or_default();
-        if version(first) != Some(VERSION) {
-            return Err(damaged(
-                last,
-                &format!("is damaged: it does not start with `{HEADER}{VERSION}`"),
-            ));
-        }
-        let mut record = Record::default();
+        let format = match version(first) {
+            Some(1) => Format::First,
+            Some(2) => Format::Second,
+            _ => {
+                let why = format!("is damaged: it does not start with `{HEADER}{VERSION}`");
+                return Err(damaged(last, &why));
+            }
+        };
+        let mut record = Record { format, ..Record::default() };
         while let Some((line, span)) = lines.next() {
             last = span;
             let (mark, text) = line
@@ -137,13 +141,15 @@ impl Record {
             "-" => {}
             "=" => part.rows.push((part.rows.len(), text.into())),
             "#" => {
-                let (range, digest) = text.split_once([' ', '\t'])?;
-                let (start, end) = range.split_once("..")?;
-                part.blocks.push(Block {
-                    start: start.parse().ok()?,
-                    end: end.parse().ok()?,
-                    digest: digest.trim().into(),
-                });
+                let mut words = text.split_whitespace();
+                let (start, end) = words.next()?.split_once("..")?;
+                let (start, end) = (start.parse().ok()?, end.parse().ok()?);
+                let digest = words.next()?.into();
+                let sums = Vec::from_iter(words).join(" ");
+                if !sums.is_empty() {
+                    Sums::parse(&sums)?;
+                }
+                part.blocks.push(Block { start, end, digest, sums });
             }
             _ => part.rows.push((mark.strip_prefix('@')?.parse().ok()?, text.into())),
         }

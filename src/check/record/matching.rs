@@ -1,44 +1,62 @@
-//! Which of today's entries is which of the record's.
+//! Which of today's outputs is which of the record's entries.
 //!
-//! Entries are known by kind and name, so a new cell disturbs no other. Only among namesakes does
+//! They are known by kind and name, so a new cell disturbs no other. Only among namesakes does
 //! order count, so that two of them cannot swap values unseen.
 
-use super::{Change, Entry, Kind, Published, Record};
-use similar::{Algorithm, DiffOp, capture_diff_slices};
-use std::collections::BTreeMap;
+use super::compare::{Pair, aligned};
+use super::entry::{Entry, Format, Kind, Part, Record};
+use super::inline;
+use super::rows::{Published, Rows};
+use crate::post::rust;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// Indices into the old list and the new one.
-pub(super) type Pair = (Option<usize>, Option<usize>);
+#[derive(Default)]
+pub(super) struct Matching {
+    /// All that is different, gone or new.
+    pub unequal: Vec<Pair>,
+    /// Uses of inline values that are no drift, but could change unseen unless they are recorded.
+    pub unguarded: usize,
+}
 
-/// All that is different, gone or new, in the order of the post.
-pub fn changes<'a>(record: &'a Record, published: &'a [Published<'a>]) -> Vec<Change<'a>> {
-    let old: Vec<_> = record.entries.iter().collect();
-    let new: Vec<_> = published.iter().map(|item| &item.entry).collect();
-    let mut groups: BTreeMap<_, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
+/// The entries and the outputs of one kind and name, by index.
+#[derive(Default)]
+struct Namesakes {
+    olds: Vec<usize>,
+    news: Vec<usize>,
+}
+
+pub(super) fn matching(record: &Record, new: &[Published]) -> Matching {
+    let old = &record.entries;
+    let mut groups: BTreeMap<_, Namesakes> = BTreeMap::new();
     for (index, entry) in old.iter().enumerate() {
-        groups.entry((entry.kind, &entry.name)).or_default().0.push(index);
-    }
-    for (index, entry) in new.iter().enumerate() {
-        groups.entry((entry.kind, &entry.name)).or_default().1.push(index);
-    }
-    let mut pairs = Vec::new();
-    for ((kind, _), (mut olds, mut news)) in groups {
-        // Repeating an inline value, or no longer repeating it, changes nothing.
-        if kind == Kind::Inline && olds.len() != news.len() {
-            olds.dedup_by_key(|index| old[*index]);
-            news.dedup_by_key(|index| new[*index]);
-        }
-        if olds.len() == news.len() {
-            pairs.extend(olds.into_iter().map(Some).zip(news.into_iter().map(Some)));
-            continue;
-        }
-        let pick = |all: &[&'a Entry], indices: &[usize]| {
-            indices.iter().map(|&index| all[index]).collect::<Vec<_>>()
+        let name = match record.format {
+            Format::First if entry.kind.is_expression() => rust::respelled(&entry.name),
+            _ => entry.name.clone(),
         };
-        let unequal = aligned(&pick(&old, &olds), &pick(&new, &news), false);
-        pairs.extend(unequal.into_iter().map(|(a, b)| (a.map(|a| olds[a]), b.map(|b| news[b]))));
+        let first_part = entry.parts.first().map_or("", |part| &part.name);
+        groups.entry(key(entry.kind, name, first_part)).or_default().olds.push(index);
     }
-    pairs.retain(|pair| !matches!(*pair, (Some(a), Some(b)) if old[a] == new[b]));
+    for (index, item) in new.iter().enumerate() {
+        let key = key(item.kind, item.name.clone(), item.parts.first().map_or("", |part| &part.0));
+        groups.entry(key).or_default().news.push(index);
+    }
+    let (mut pairs, mut unguarded) = (Vec::new(), 0);
+    for ((kind, ..), group) in groups {
+        let (olds, news) = group.values(old, new);
+        let found = if matches!(kind, Kind::Inline | Kind::Formatted) {
+            let uses: Vec<_> = group.news.iter().map(|&index| &new[index]).collect();
+            let is_by_use = group.olds.iter().any(|&index| !old[index].parts[0].name.is_empty());
+            let found = of_uses(record.format, &olds, &news, &uses, is_by_use);
+            if !olds.is_empty() && found.iter().all(|pair| is_equal(*pair, &olds, &news)) {
+                unguarded += usize::from(is_unguarded(&olds, &news, &uses));
+            }
+            found
+        } else {
+            in_order(&olds, &news)
+        };
+        let unequal = found.into_iter().filter(|pair| !is_equal(*pair, &olds, &news));
+        pairs.extend(unequal.map(|(a, b)| (a.map(|a| group.olds[a]), b.map(|b| group.news[b]))));
+    }
 
     // A figure or a table is named by its label or title, and outlives a change of either.
     let renamed = |a: usize, b: usize| {
@@ -46,30 +64,132 @@ pub fn changes<'a>(record: &'a Record, published: &'a [Published<'a>]) -> Vec<Ch
             && old[a].name != new[b].name
             && matches!(old[a].kind, Kind::Figure | Kind::Table)
     };
-    pair_up(&mut pairs, |a, b| renamed(a, b) && old[a].parts == new[b].parts);
-    pair_up(&mut pairs, |a, b| renamed(a, b) && old[a].parts.last() == new[b].parts.last());
+    let ends_alike = |a: usize, b: usize| match (old[a].parts.last(), new[b].parts.last()) {
+        (Some(part), Some((name, rows))) => part.name == *name && rows.are_as(part),
+        _ => false,
+    };
+    pair_up(&mut pairs, |a, b| renamed(a, b) && new[b].is_as(&old[a]));
+    pair_up(&mut pairs, |a, b| renamed(a, b) && ends_alike(a, b));
+    pair_up(&mut pairs, |a, b| renamed(a, b) && has_same_frame(&old[a], &new[b]));
+    pairs.retain(|pair| !matches!(*pair, (Some(a), Some(b)) if new[b].is_as(&old[a])));
     pairs.sort_by_key(|&(a, b)| (b.is_none(), b, a));
-    let change = |(a, b): Pair| Change::between(a.map(|a| old[a]), b.map(|b| &published[b]));
-    pairs.into_iter().filter_map(change).collect()
+    Matching { unequal: pairs, unguarded }
 }
 
-/// Pairs the items of two lists in order. Equal ones are listed only if `with_equal`.
-pub(super) fn aligned<T: Ord + std::hash::Hash>(
-    old: &[T],
-    new: &[T],
-    with_equal: bool,
+/// Whether two figures have the same axes and series, or two tables the same headers.
+fn has_same_frame(old: &Entry, new: &Published) -> bool {
+    let names = old.parts.iter().map(|part| &part.name);
+    names.eq(new.parts.iter().map(|(name, _)| name))
+        && new.parts.iter().zip(&old.parts).take(1).all(|((_, rows), part)| rows.are_as(part))
+}
+
+/// Formatted text is known by its format and its value too, which its part is named for.
+fn key(kind: Kind, name: String, first_part: &str) -> (Kind, String, &str) {
+    (kind, name, if kind == Kind::Formatted { first_part } else { "" })
+}
+
+impl Namesakes {
+    /// A number for each entry and each output, which is the same for those that hold the same.
+    fn values(&self, old: &[Entry], new: &[Published]) -> (Vec<usize>, Vec<usize>) {
+        // Every record keeps the ends of a part, so these narrow the search.
+        let ends_of_part = |part: &Part| {
+            let row = |row: Option<&(usize, String)>| row.map(|(_, text)| text.clone());
+            (part.count(), row(part.rows.first()), row(part.rows.last()))
+        };
+        let ends_of_rows = |(_, rows): &(String, Rows)| {
+            (rows.count(), rows.get(0), rows.get(rows.count().saturating_sub(1)))
+        };
+        let mut known = HashMap::new();
+        let mut by_ends: HashMap<_, Vec<usize>> = HashMap::new();
+        let value_of_entry = |&index: &usize| {
+            let Entry { kind, parts, .. } = &old[index];
+            let content = parts.iter().map(|Part { name, rows, blocks }| {
+                (if *kind == Kind::Inline { "" } else { name.as_str() }, rows, blocks)
+            });
+            *known.entry(Vec::from_iter(content)).or_insert_with(|| {
+                by_ends.entry(parts.last().map(ends_of_part)).or_default().push(index);
+                index
+            })
+        };
+        let olds = self.olds.iter().map(value_of_entry).collect();
+        let mut unknown = HashMap::new();
+        let value_of_output = |&index: &usize| {
+            let item = &new[index];
+            let mut alike = by_ends.get(&item.parts.last().map(ends_of_rows)).into_iter().flatten();
+            match alike.find(|&&entry| item.is_as(&old[entry])) {
+                Some(&entry) => entry,
+                None if item.parts.len() == 1 => {
+                    *unknown.entry(item.text()).or_insert(old.len() + index)
+                }
+                None => old.len() + index,
+            }
+        };
+        (olds, self.news.iter().map(value_of_output).collect())
+    }
+}
+
+fn is_equal(pair: Pair, olds: &[usize], news: &[usize]) -> bool {
+    matches!(pair, (Some(a), Some(b)) if olds[a] == news[b])
+}
+
+fn in_order(olds: &[usize], news: &[usize]) -> Vec<Pair> {
+    if olds.len() == news.len() {
+        (0..olds.len()).map(|index| (Some(index), Some(index))).collect()
+    } else {
+        aligned(olds, news)
+    }
+}
+
+/// Pairs the uses of one expression. Repeating a value, or no longer repeating it, changes nothing.
+fn of_uses(
+    format: Format,
+    olds: &[usize],
+    news: &[usize],
+    uses: &[&Published],
+    is_by_use: bool,
 ) -> Vec<Pair> {
-    let operations = capture_diff_slices(Algorithm::Myers, old, new);
-    let listed = operations
-        .iter()
-        .filter(|operation| with_equal || !matches!(operation, DiffOp::Equal { .. }));
-    let pairs = listed.flat_map(|operation| {
-        let (mut olds, mut news) = (operation.old_range(), operation.new_range());
-        std::iter::from_fn(move || {
-            Some((olds.next(), news.next())).filter(|pair| *pair != (None, None))
-        })
-    });
-    pairs.collect()
+    let all: Vec<_> = (0..news.len()).collect();
+    let sections: Vec<_> = all.chunk_by(|&a, &b| uses[a].section == uses[b].section).collect();
+    let varies = inline::varies(uses);
+    if format == Format::Second && (is_by_use || varies) {
+        if !is_by_use && sections.len() == olds.len() {
+            let pairs = sections
+                .iter()
+                .enumerate()
+                .flat_map(|(old, section)| section.iter().map(move |&new| (Some(old), Some(new))));
+            return pairs.collect();
+        }
+        return if only_repeats_differ(olds, news) { Vec::new() } else { in_order(olds, news) };
+    }
+    let mut seen = HashSet::new();
+    let mut firsts = all.clone();
+    firsts.retain(|&index| seen.insert((uses[index].section, news[index])));
+    let mut recorded: Vec<_> = (0..olds.len()).collect();
+    if recorded.len() != firsts.len() {
+        recorded.dedup_by_key(|index| olds[*index]);
+        firsts.dedup_by_key(|index| news[*index]);
+    }
+    let pick = |all: &[usize], indices: &[usize]| Vec::from_iter(indices.iter().map(|&i| all[i]));
+    let pairs = in_order(&pick(olds, &recorded), &pick(news, &firsts)).into_iter();
+    pairs.map(|(a, b)| (a.map(|a| recorded[a]), b.map(|b| firsts[b]))).collect()
+}
+
+/// Whether one list is the other with some values said again straight away.
+fn only_repeats_differ(olds: &[usize], news: &[usize]) -> bool {
+    let runs =
+        |all: &[usize]| Vec::from_iter(all.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())));
+    let within = |few: &[(usize, usize)], many: &[(usize, usize)]| {
+        few.len() == many.len() && few.iter().zip(many).all(|(a, b)| a.0 == b.0 && a.1 <= b.1)
+    };
+    let (olds, news) = (runs(olds), runs(news));
+    within(&olds, &news) || within(&news, &olds)
+}
+
+/// Whether an expression has several values, and the record does not say which use has which.
+fn is_unguarded(olds: &[usize], news: &[usize], uses: &[&Published]) -> bool {
+    let wanted =
+        if inline::varies(uses) { uses.len() } else { inline::first_of_each_section(uses).count() };
+    wanted != olds.len() && news.iter().any(|value| *value != news[0])
 }
 
 /// Joins something gone to something new wherever `belong` says so.

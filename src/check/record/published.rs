@@ -1,28 +1,26 @@
-//! A transcript, as the entries that the record would keep of it.
+//! A transcript, as the outputs that the record guards.
 
-use super::rows::Rows;
-use super::{Entry, Kind, figure};
+use super::entry::Kind;
+use super::rows::{Layout, Published, Rows};
+use super::{figure, inline};
 use crate::cell::assert::value_of;
-use crate::cell::event::Claim;
-use crate::cell::figure::Plot;
+use crate::cell::event::{Claim, Column, Control};
 use crate::diagnostic::Span;
+use crate::disk::Digest;
 use crate::post::{Post, Step, rust};
 use crate::run::{Exact, MatrixFields, Output, Played, Transcript, Written};
-use regex_lite::Regex;
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
-/// A longer value is kept an item to a row, so that a diff shows which item moved.
-const ONE_ROW: usize = 120;
+/// A file with a longer line is cut at its commas and spaces instead.
+const LONGEST_ROW: usize = 1_000;
 
-/// Something that a post asserts or publishes now.
-pub struct Published<'a> {
-    pub entry: Entry,
+/// A file that the run wrote and the page links to.
+pub struct WrittenFile {
+    /// Its path from the post's folder.
+    pub name: String,
+    /// Of the link.
     pub span: Span,
-    /// The rows of each of the entry's parts, in full.
-    pub(super) rows: Vec<Rows<'a>>,
-    pub(super) single: bool,
-    pub plot: Option<&'a Plot>,
+    pub bytes: Vec<u8>,
 }
 
 /// All that one place in one cell gave out, which in a loop is many values.
@@ -40,70 +38,63 @@ struct Sites<'a> {
     sites: Vec<Site>,
 }
 
-pub fn published<'a>(post: &Post, transcript: &'a Transcript) -> Vec<Published<'a>> {
-    let mut all = Vec::new();
-    let mut inline_seen = HashSet::new();
+pub fn published<'a>(
+    post: &Post,
+    transcript: &'a Transcript,
+    files: &[WrittenFile],
+) -> Vec<Published<'a>> {
+    let (mut all, mut section) = (Vec::new(), 0);
     for &step in &post.steps {
-        if matches!(step, Step::Cell(_)) {
-            inline_seen.clear();
-        }
         match step {
-            Step::Cell(index) if post.cells[index].options.record => {
-                let cell = &post.cells[index];
-                all.extend(of_cell(
-                    &transcript.cells[index],
-                    cell.label.as_deref(),
-                    cell.shows_output(),
-                ));
-            }
-            Step::Value(index) if post.values[index].recorded => {
-                let Some(written) = transcript.value(index) else { continue };
-                let value = &post.values[index];
-                let (name, rows) = inline(rust::canonical(&value.expression.text), written);
-                let parts = vec![(String::new(), Rows::Text(rows))];
-                let item = Published::new(Kind::Inline, name, value.span, parts);
-                if inline_seen.insert(item.entry.clone()) {
-                    all.push(Published { single: written.exact.single, ..item });
+            Step::Cell(index) => {
+                let (cell, played) = (&post.cells[index], &transcript.cells[index]);
+                section += 1;
+                if cell.options.record {
+                    all.extend(of_cell(played, cell.label.as_deref(), cell.shows_output()));
                 }
             }
-            _ => {}
+            Step::Value(index) => {
+                let value = &post.values[index];
+                if let Some(written) = transcript.value(index)
+                    && value.recorded
+                {
+                    all.extend(inline::of_value(value, written, section));
+                }
+            }
         }
     }
+    let mut files = Vec::from_iter(files);
+    files.sort_by_key(|file| &file.name);
+    files.dedup_by_key(|file| &file.name);
+    all.extend(files.into_iter().map(of_file));
     all
 }
 
 fn of_cell<'a>(played: &'a Played, label: Option<&str>, shows_output: bool) -> Vec<Published<'a>> {
-    let mut sites = Sites::default();
+    let (mut sites, mut controls) = (Sites::default(), HashSet::new());
     let (mut printed, mut others) = (None, Vec::new());
-    let named = |fallback: &str| label.unwrap_or(fallback).to_string();
-    for (span, output) in played.outputs.iter().filter(|_| shows_output) {
+    let outputs = if shows_output { &played.outputs[..] } else { &[] };
+    for (span, output) in outputs {
         match output {
             Output::Printed(text) => printed.get_or_insert((*span, String::new())).1.push_str(text),
             Output::Shown { expression, value } => sites.add(Kind::Shown, *span, expression, value),
             Output::Plot(plot) => {
-                let item =
-                    Published::new(Kind::Figure, named(plot.title()), *span, figure::parts(plot));
+                let name = label.unwrap_or(plot.title()).into();
+                let item = Published::new(Kind::Figure, name, *span, figure::parts(plot));
                 others.push(Published { plot: Some(plot), ..item });
             }
             Output::Table { columns, rows } => {
-                let headers = columns
-                    .iter()
-                    .map(|column| column.header.as_str())
-                    .collect::<Vec<_>>()
-                    .join(" | ");
-                let row = |row: &Vec<Written>| {
-                    row.iter().map(|cell| cell.exact.text.as_str()).collect::<Vec<_>>().join(" | ")
-                };
-                let parts =
-                    [("headers", vec![headers.clone()]), ("rows", rows.iter().map(row).collect())];
-                let parts = parts.map(|(name, rows)| (name.to_string(), Rows::Text(rows)));
-                let single = rows.iter().flatten().any(|cell| cell.exact.single);
-                others.push(Published {
-                    single,
-                    ..Published::new(Kind::Table, named(&headers), *span, parts.into())
-                });
+                let table = of_table(label, *span, columns, rows);
+                others.extend(inline::of_table(&table.name, *span, rows));
+                others.push(table);
             }
-            Output::Inline(_) | Output::Control(_) => {}
+            Output::Control(control) => {
+                let item = of_control(control, *span);
+                if controls.insert((&control.label, item.text().to_vec())) {
+                    others.push(item);
+                }
+            }
+            Output::Inline(_) => {}
         }
     }
     for (span, asserted) in &played.assertions {
@@ -118,24 +109,12 @@ fn of_cell<'a>(played: &'a Played, label: Option<&str>, shows_output: bool) -> V
             &Exact::new(value, &MatrixFields::default()),
         );
     }
-    let printed = printed.map(|(span, text)| {
-        let lines = text.strip_suffix('\n').unwrap_or(&text).split('\n').map(String::from);
-        Site {
-            kind: Kind::Printed,
-            name: String::new(),
-            span,
-            single: false,
-            rows: lines.collect(),
-        }
+    let printed = printed
+        .map(|(span, text)| Published::bare(Kind::Printed, String::new(), span, lines(&text)));
+    let values = sites.sites.into_iter().map(|Site { kind, name, span, single, rows }| {
+        Published::bare(kind, name, span, Rows::Text(rows, Layout::Items { single }))
     });
-    let values =
-        printed.into_iter().chain(sites.sites).map(|Site { kind, name, span, single, rows }| {
-            Published {
-                single,
-                ..Published::new(kind, name, span, vec![(String::new(), Rows::Text(rows))])
-            }
-        });
-    values.chain(others).collect()
+    printed.into_iter().chain(values).chain(others).collect()
 }
 
 impl<'a> Sites<'a> {
@@ -145,48 +124,67 @@ impl<'a> Sites<'a> {
             self.sites.push(Site { kind, name, span, single: value.single, rows: Vec::new() });
             self.sites.len() - 1
         });
-        self.sites[index].rows.extend(rows_of(&value.text));
+        self.sites[index].rows.extend(inline::rows_of(&value.text));
     }
 }
 
-impl<'a> Published<'a> {
-    fn new(kind: Kind, name: String, span: Span, parts: Vec<(String, Rows<'a>)>) -> Self {
-        let (parts, rows) =
-            parts.into_iter().map(|(name, rows)| (rows.abridged(name), rows)).unzip();
-        Published { entry: Entry { kind, name, parts }, span, rows, single: false, plot: None }
-    }
+fn lines<'a>(text: &str) -> Rows<'a> {
+    let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');
+    Rows::Text(lines.map(String::from).collect(), Layout::Lines)
 }
 
-fn rows_of(value: &str) -> Vec<String> {
-    if value.len() <= ONE_ROW {
-        return vec![value.to_string()];
-    }
-    value
-        .split_inclusive(", ")
-        .map(|item| item.strip_suffix(' ').unwrap_or(item).to_string())
-        .collect()
+fn of_table<'a>(
+    label: Option<&str>,
+    span: Span,
+    columns: &[Column],
+    rows: &[Vec<Written>],
+) -> Published<'a> {
+    let headers = Vec::from_iter(columns.iter().map(|column| column.header.as_str())).join(" | ");
+    let row = |row: &Vec<Written>| {
+        Vec::from_iter(row.iter().map(|cell| cell.exact.text.as_str())).join(" | ")
+    };
+    let column = |(index, column): (usize, &Column)| {
+        (column.header.clone(), rows.iter().any(|row| row[index].exact.single))
+    };
+    let layout = Layout::Table(columns.iter().enumerate().map(column).collect());
+    let name = label.unwrap_or(&headers).to_string();
+    let parts = vec![
+        ("headers".into(), Rows::Text(vec![headers], Layout::Fields)),
+        ("rows".into(), Rows::Text(rows.iter().map(row).collect(), layout)),
+    ];
+    Published::new(Kind::Table, name, span, parts)
 }
 
-/// The name and the rows of an inline value. A helper that writes a number is only its format.
-fn inline(expression: String, written: &Written) -> (String, Vec<String>) {
-    static HELPER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?:thousands\((.+)\)|(?:fixed|scientific)\((.+), \d+\))$").unwrap()
-    });
-    let found = HELPER.captures(&expression).filter(|_| written.exact.text.parse::<f64>().is_ok());
-    match found.and_then(|found| found.get(1).or(found.get(2))) {
-        Some(number) => (number.as_str().to_string(), vec![written.exact.text.clone()]),
-        None => (expression, inline_rows(written)),
-    }
+fn of_control<'a>(control: &Control, span: Span) -> Published<'a> {
+    let Control { label, options, range: (low, high), value, whole } = control;
+    let number = |x: &f64| if *whole { x.to_string() } else { format!("{x:?}") };
+    let rows = if options.is_empty() {
+        vec![
+            format!("default: {}", number(value)),
+            format!("range: {} {}", number(low), number(high)),
+        ]
+    } else {
+        options.iter().map(|option| format!("option: {option}")).collect()
+    };
+    Published::bare(Kind::Control, label.clone(), span, Rows::Text(rows, Layout::Fields))
 }
 
-/// The exact value and, if its `Display` is the author's own work, that text too.
-fn inline_rows(Written { exact, plain, text }: &Written) -> Vec<String> {
-    let is_implied = *plain == exact.text
-        || plain.parse::<f64>().is_ok() && exact.text.parse::<f64>().is_ok()
-        || format!("{plain:?}") == exact.text;
-    match (exact.text.is_empty(), is_implied) {
-        (true, _) => rows_of(if plain.is_empty() { text } else { plain }),
-        (_, true) => rows_of(&exact.text),
-        _ => [rows_of(&exact.text), rows_of(plain)].concat(),
-    }
+/// Text is kept as rows, so that a number that moves has a size. Anything else has a digest.
+fn of_file<'a>(WrittenFile { name, span, bytes }: &WrittenFile) -> Published<'a> {
+    let is_short = |row: &str| row.len() <= LONGEST_ROW;
+    let pieces = |text| str::split_inclusive(text, [',', ' ', '\n']);
+    let (part, rows) = match str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')) {
+        Some(text) if text.split('\n').all(is_short) => {
+            (if text.ends_with('\n') { "" } else { "no final newline" }, lines(text))
+        }
+        Some(text) if pieces(text).all(is_short) => {
+            let items = pieces(text).map(String::from).collect();
+            ("", Rows::Text(items, Layout::Items { single: false }))
+        }
+        _ => {
+            let row = format!("{} bytes, digest {}", bytes.len(), Digest::of_bytes(bytes));
+            ("binary", Rows::Text(vec![row], Layout::Words))
+        }
+    };
+    Published::new(Kind::File, name.clone(), *span, vec![(part.into(), rows)])
 }

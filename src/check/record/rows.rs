@@ -1,35 +1,92 @@
-//! The rows of a part in full, and how a long part is abridged for the record.
+//! An output of today's run in full, as parts made of rows, and the words for places in it.
 
-use super::{Block, Part};
-use crate::cell::figure::Series;
-use crate::disk::Digest;
-use std::collections::BTreeSet;
+use super::difference::place;
+use super::entry::{Entry, Kind, Part};
+use super::numbers::brief;
+use super::sums::Stretch;
+use crate::cell::figure::{Axis, Panel, Plot, Series};
+use crate::cell::numbers::thousands;
+use crate::diagnostic::{Span, shortened};
 use std::ops::Range;
 
-/// Parts with no more rows than this are kept whole.
-const WHOLE: usize = 300;
-const BLOCKS: usize = 50;
-/// A long grid keeps a lattice with this many points on a side.
-const LATTICE: usize = 16;
+/// Something that a post asserts or publishes now.
+pub struct Published<'a> {
+    pub(super) kind: Kind,
+    pub(super) name: String,
+    pub span: Span,
+    pub(super) parts: Vec<(String, Rows<'a>)>,
+    pub plot: Option<&'a Plot>,
+    /// For an inline value, how many cells stand above it.
+    pub(super) section: usize,
+    /// Other entries imply it, so a record that lacks it lacks nothing.
+    pub(super) is_implied: bool,
+}
 
-pub enum Rows<'a> {
-    Text(Vec<String>),
+pub(super) enum Rows<'a> {
+    Text(Vec<String>, Layout),
     /// A row for each point.
-    Points(&'a Series),
+    Points(&'a Series, &'a Panel),
+}
+
+/// What rows of text are.
+pub(super) enum Layout {
+    /// Values, or the items of a long one.
+    Items {
+        single: bool,
+    },
+    Lines,
+    /// Rows that name themselves, such as `x range: 0.0 1.0`.
+    Fields,
+    /// Cells between bars. Each column has a header, and may hold `f32`s.
+    Table(Vec<(String, bool)>),
+    /// Text whose digits are no numbers.
+    Words,
+}
+
+impl<'a> Published<'a> {
+    pub(super) fn new(
+        kind: Kind,
+        name: String,
+        span: Span,
+        parts: Vec<(String, Rows<'a>)>,
+    ) -> Self {
+        Published { kind, name, span, parts, plot: None, section: 0, is_implied: false }
+    }
+
+    /// One whose only part has no name.
+    pub(super) fn bare(kind: Kind, name: String, span: Span, rows: Rows<'a>) -> Self {
+        Published::new(kind, name, span, vec![(String::new(), rows)])
+    }
+
+    /// Whether `entry` is a record of this very output, whatever the two are called.
+    pub(super) fn is_as(&self, entry: &Entry) -> bool {
+        let same = |((name, rows), part): (&(String, Rows), &Part)| {
+            (*name == part.name || self.kind == Kind::Inline) && rows.are_as(part)
+        };
+        self.parts.len() == entry.parts.len() && self.parts.iter().zip(&entry.parts).all(same)
+    }
+
+    /// The rows of a first part that is text.
+    pub(super) fn text(&self) -> &[String] {
+        match self.parts.first() {
+            Some((_, Rows::Text(rows, _))) => rows,
+            _ => &[],
+        }
+    }
 }
 
 impl Rows<'_> {
     pub fn count(&self) -> usize {
         match self {
-            Rows::Text(rows) => rows.len(),
-            Rows::Points(series) => series.points(),
+            Rows::Text(rows, _) => rows.len(),
+            Rows::Points(series, _) => series.points(),
         }
     }
 
     pub fn get(&self, index: usize) -> Option<String> {
         match self {
-            Rows::Text(rows) => rows.get(index).cloned(),
-            Rows::Points(series) => {
+            Rows::Text(rows, _) => rows.get(index).cloned(),
+            Rows::Points(series, _) => {
                 let numbers =
                     series.columns.iter().map(|column| Some(format!("{:?}", column.get(index)?)));
                 numbers.collect::<Option<Vec<_>>>().map(|numbers| numbers.join(" "))
@@ -37,77 +94,135 @@ impl Rows<'_> {
         }
     }
 
-    /// A digest of every bit in `range`. It is part of the record's format.
-    pub fn digest(&self, range: Range<usize>) -> Option<String> {
-        let mut bytes = Vec::new();
+    /// None if the rows end before `range` does.
+    pub fn stretch(&self, range: Range<usize>) -> Option<Stretch<'_>> {
         match self {
-            Rows::Text(rows) => {
-                for row in rows.get(range)? {
-                    bytes.extend(row.as_bytes());
-                    bytes.push(0xff);
-                }
+            Rows::Text(rows, _) => {
+                Some(Stretch::Text(rows.get(range)?.iter().map(String::as_str).collect()))
             }
-            Rows::Points(series) => {
-                for column in &series.columns {
-                    let bits = |x: &f64| if x.is_nan() { 0x7ff8 << 48 } else { x.to_bits() };
-                    bytes.extend(
-                        column.get(range.clone())?.iter().flat_map(|x| bits(x).to_le_bytes()),
-                    );
-                }
+            Rows::Points(series, _) => {
+                let columns =
+                    series.columns.iter().map(|column| Some(column.get(range.clone())?.to_vec()));
+                columns.collect::<Option<_>>().map(Stretch::Points)
             }
         }
-        Some(Digest::of_bytes(&bytes).to_string())
     }
 
-    pub fn abridged(&self, name: String) -> Part {
-        let count = self.count();
-        let row = |index| Some((index, self.get(index)?));
-        if count <= WHOLE {
-            return Part { name, rows: (0..count).filter_map(row).collect(), blocks: Vec::new() };
-        }
-        let size = count.div_ceil(BLOCKS);
-        let block = |start| {
-            let end = count.min(start + size);
-            Some(Block { start, end, digest: self.digest(start..end)? })
-        };
-        let blocks: Vec<_> = (0..count).step_by(size).filter_map(block).collect();
-        Part { name, rows: self.sample(&blocks).into_iter().filter_map(row).collect(), blocks }
+    /// Compares by the record's own sample and blocks, however today's would be chosen.
+    pub fn are_as(&self, part: &Part) -> bool {
+        self.count() == part.count()
+            && part.rows.iter().all(|(index, row)| self.get(*index).as_ref() == Some(row))
+            && part.blocks.iter().all(|block| {
+                self.stretch(block.range()).is_some_and(|now| now.digest() == block.digest)
+            })
     }
 
-    /// Enough rows to draw the old figure, or to quote an old value.
-    fn sample(&self, blocks: &[Block]) -> BTreeSet<usize> {
-        let count = self.count();
-        let mut kept: BTreeSet<_> =
-            blocks.iter().map(|block| block.start).chain([count - 1]).collect();
+    /// Whether the numbers of a column are drawn on a linear axis.
+    pub fn is_linear(&self, column: usize) -> bool {
         match self {
-            Rows::Text(_) => {}
-            Rows::Points(grid) if grid.mark.is_grid() => {
-                let width = grid.grid_width();
-                let spread = |length: usize| {
-                    (0..LATTICE).map(move |step| step * (length - 1) / (LATTICE - 1))
+            Rows::Text(..) => false,
+            Rows::Points(series, panel) => !axis_of(panel, series.mark.columns()[column]).log,
+        }
+    }
+
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Rows::Points(..) => "point",
+            Rows::Text(_, Layout::Items { .. }) => "item",
+            Rows::Text(_, Layout::Lines) => "line",
+            Rows::Text(..) => "row",
+        }
+    }
+
+    /// Lines and rows are counted as readers count them; points and items, as Rust does.
+    fn ordinal(&self, index: usize) -> String {
+        let from_zero = matches!(self, Rows::Points(..) | Rows::Text(_, Layout::Items { .. }));
+        thousands(if from_zero { index } else { index + 1 }).to_string()
+    }
+
+    /// "line 3", "point 2 (x = 0.5)"; nothing for a row that needs no number.
+    pub fn place_of_row(&self, index: usize) -> String {
+        let row = format!("{} {}", self.noun(), self.ordinal(index));
+        match self {
+            Rows::Text(_, Layout::Fields | Layout::Words) => String::new(),
+            Rows::Text(rows, Layout::Table(columns)) => {
+                let first = rows.get(index).and_then(|row| row.split(" | ").next());
+                match first {
+                    Some(first) if columns.len() > 1 => format!("{row} ({})", shortened(first, 40)),
+                    _ => row,
+                }
+            }
+            Rows::Text(rows, _) if rows.len() <= 1 && index == 0 => String::new(),
+            Rows::Text(..) => row,
+            Rows::Points(series, _) if series.columns.len() == 1 && series.points() == 1 => {
+                String::new()
+            }
+            Rows::Points(series, _) if series.columns.len() == 1 => row,
+            Rows::Points(series, panel) => {
+                let position = |(name, column): (&&str, &Vec<f64>)| {
+                    let (value, names) = (column[index], &axis_of(panel, name).categories);
+                    match names.get(value.round() as usize) {
+                        Some(category) if value >= -0.5 => {
+                            format!("category \"{}\"", shortened(category, 40))
+                        }
+                        _ => format!("{name} = {}", brief(value, 6)),
+                    }
                 };
-                kept = spread(count / width)
-                    .flat_map(|row| spread(width).map(move |column| row * width + column))
-                    .collect();
-            }
-            Rows::Points(series) => {
-                // The first block, in steps that are even on a log axis.
-                kept.extend(
-                    std::iter::successors(Some(1), |index| Some(index + index / 2 + 1))
-                        .take_while(|&index| index < blocks[0].end),
-                );
-                let heights = &series.columns[series.columns.len() - 1];
-                let by_height = |a: &usize, b: &usize| heights[*a].total_cmp(&heights[*b]);
-                for block in blocks {
-                    let finite = || block.range().filter(|&index| heights[index].is_finite());
-                    kept.extend(
-                        [finite().min_by(by_height), finite().max_by(by_height)]
-                            .into_iter()
-                            .flatten(),
-                    );
-                }
+                let columns = series.mark.columns().iter().zip(&series.columns);
+                let placing = if series.mark.is_grid() { 2 } else { 1 };
+                let positions: Vec<_> = columns.take(placing).map(position).collect();
+                format!("{row} ({})", positions.join(", "))
             }
         }
-        kept
     }
+
+    /// "y of point 2 (x = 0.5)", "row 3, column `error`".
+    pub fn place_of_cell(&self, index: usize, column: usize) -> String {
+        let row = self.place_of_row(index);
+        match self {
+            Rows::Points(series, _) if row.is_empty() => series.mark.columns()[column].into(),
+            Rows::Points(series, _) => format!("{} of {row}", series.mark.columns()[column]),
+            Rows::Text(_, Layout::Table(columns))
+                if let Some((header, _)) = columns.get(column) =>
+            {
+                place(&[&row, &format!("column `{}`", shortened(header, 40))])
+            }
+            Rows::Text(..) => row,
+        }
+    }
+
+    /// "among points 200 to 299 (x from 2 to 2.99)".
+    pub fn place_of_stretch(&self, range: Range<usize>) -> String {
+        let (from, to) = (self.ordinal(range.start), self.ordinal(range.end - 1));
+        let among = format!("among {}s {from} to {to}", self.noun());
+        let Rows::Points(series, _) = self else { return among };
+        let column = running_column(series);
+        let (low, high) = extent(&series.columns[column][range]);
+        let name = series.mark.columns()[column];
+        format!("{among} ({name} from {} to {})", brief(low, 6), brief(high, 6))
+    }
+}
+
+/// The column along which a series' stretches follow each other: x, or for a grid y.
+pub(super) fn running_column(series: &Series) -> usize {
+    if series.mark.is_grid() { 1 } else { 0 }
+}
+
+/// The least and the greatest, apart from NaN.
+pub(super) fn extent(values: &[f64]) -> (f64, f64) {
+    let widened = |(low, high): (f64, f64), x: &f64| (low.min(*x), high.max(*x));
+    values.iter().fold((f64::NAN, f64::NAN), widened)
+}
+
+pub(super) fn axis_of<'a>(panel: &'a Panel, column: &str) -> &'a Axis {
+    match column {
+        "x" | "from" | "to" => &panel.x,
+        "z" => &panel.z,
+        _ => &panel.y,
+    }
+}
+
+/// The numbers of a point's row.
+pub(super) fn point(row: &str) -> impl Iterator<Item = f64> {
+    row.split(' ').map(|text| text.parse().unwrap_or(f64::NAN))
 }

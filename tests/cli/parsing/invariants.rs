@@ -36,7 +36,8 @@ pub fn record(text: &str) {
     let parts = vec![Part { name: text.into(), rows, blocks: Vec::new() }];
     let entries = vec![Entry { kind: Kind::Shown, name: text.into(), parts }];
     let made = Record { entries, ..Record::default() };
-    for record in [Some(made), parse(&format!("docbuild record format 1\n{text}"))] {
+    let [first, second] = [1, 2].map(|n| parse(&format!("docbuild record format {n}\n{text}")));
+    for record in [Some(made), first, second] {
         assert_eq!(record.as_ref().and_then(|record| parse(&record.to_string())), record);
     }
 }

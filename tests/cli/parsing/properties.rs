@@ -55,7 +55,12 @@ fn formulas(prose: &[Node]) -> Vec<String> {
 fn part() -> impl Strategy<Value = Part> {
     let text = || "(?s).{0,6}|[ \\\\#=@-]{0,3}";
     (text(), vec(text(), 0..4), any::<bool>()).prop_map(|(name, rows, is_long)| {
-        let block = |start| Block { start, end: start + 100, digest: "0123abcd".into() };
+        let block = |start| Block {
+            start,
+            end: start + 100,
+            digest: "0123abcd".into(),
+            sums: if start == 0 { "- 1.5,NaN 2.0,1e-9,7.0" } else { "" }.into(),
+        };
         let blocks = if is_long { vec![block(0), block(100)] } else { Vec::new() };
         let stride = if is_long { 60 } else { 1 };
         Part { name, rows: (0..).step_by(stride).zip(rows).collect(), blocks }

@@ -1,0 +1,164 @@
+//! The drawings of a changed figure: the difference, before, after, and one over the other.
+
+use crate::cell::figure::{Axis, Mark, Panel, Plot, Series, Style};
+use crate::check::record::{Change, SeriesChange, redraw};
+use crate::render::figure::draw;
+use serde::{Deserialize, Serialize};
+
+/// How many series of one figure get a panel in the difference, and dots in the overlay.
+const MOST_SERIES: usize = 4;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct View {
+    caption: String,
+    wide: String,
+    narrow: String,
+}
+
+pub(super) fn views(change: &Change, id: &str) -> Vec<View> {
+    let Some(redrawn) = redraw(change) else { return Vec::new() };
+    let sampled = if redrawn.is_sampled { ", at the record's resolution" } else { "" };
+    let mut plots = vec![(format!("Before{sampled}"), redrawn.before)];
+    plots.extend(redrawn.after.map(|after| (format!("After{sampled}"), after)));
+    if let Some(today) = change.new.and_then(|new| new.plot)
+        && !redrawn.moved.is_empty()
+    {
+        let moved = &redrawn.moved[..redrawn.moved.len().min(MOST_SERIES)];
+        let cut = match redrawn.moved.len() {
+            all if all > MOST_SERIES => {
+                format!(": the {MOST_SERIES} series that moved most, of {all}")
+            }
+            _ => String::new(),
+        };
+        let panels = moved.iter().flat_map(|series| difference(series, today));
+        let difference = Plot { title: String::new(), panels: panels.collect() };
+        if !difference.panels.is_empty() {
+            plots.push((format!("Difference{cut}"), difference));
+        }
+        let only_grids = moved.iter().all(|series| series.old.mark.is_grid());
+        let caption = if only_grids { "After, in full".into() } else { format!("Overlaid{cut}") };
+        plots.push((caption, overlay(today, moved)));
+    }
+    let view = |(index, (caption, plot)): (usize, (String, Plot))| {
+        let drawing = draw(&plot, None, &format!("{id}-{index}")).ok()?;
+        Some(View { caption, wide: drawing.svg, narrow: drawing.narrow })
+    };
+    plots.into_iter().enumerate().filter_map(view).collect()
+}
+
+/// Today's figure, with the old points of each series that moved as dots on it.
+fn overlay(today: &Plot, moved: &[SeriesChange]) -> Plot {
+    let mut both = today.clone();
+    for SeriesChange { panel, old, .. } in moved {
+        let mark = match old.mark {
+            Mark::Line => Mark::Scatter,
+            mark if mark.is_grid() || mark == Mark::Levels => continue,
+            mark => mark,
+        };
+        let label = format!("{} (before)", old.label);
+        let before = series(label.trim_start(), mark, old.columns.clone());
+        let style = Style { dashed: true, ..Style::default() };
+        both.panels[*panel].series.push(Series { style, ..before });
+    }
+    both
+}
+
+/// New minus old, on a scale of its own; and the stretches in which something else moved.
+fn difference(change: &SeriesChange, today: &Plot) -> Vec<Panel> {
+    let (SeriesChange { old, stretches, .. }, panel) = (change, &today.panels[change.panel]);
+    let own = format!("{} {}", old.mark.name(), old.label);
+    let title = match today.panels.len() {
+        1 => own,
+        _ if panel.title.is_empty() => format!("panel {}: {own}", change.panel + 1),
+        _ => format!("{}: {own}", panel.title),
+    };
+    let is_grid = old.mark.is_grid();
+    let shifts = if is_grid { over_grid(change, panel) } else { along_x(change, panel) };
+    let mut panels = Vec::from_iter(shifts.map(|shifts| Panel { title: title.clone(), ..shifts }));
+    if !stretches.is_empty() {
+        let bars = series("", Mark::Histogram, bins(stretches));
+        let (axis, name, column) = if is_grid { (&panel.y, "y", 1) } else { (&panel.x, "x", 0) };
+        let ends = [f64::min, f64::max].map(|end| old.columns[column].iter().copied().reduce(end));
+        let range = ends[0].zip(ends[1]).filter(|(low, high)| low < high && !axis.log);
+        panels.push(Panel {
+            title,
+            x: Axis { range, ..named(axis, name) },
+            y: named(&Axis::default(), "1 where other points moved"),
+            series: vec![bars],
+            ..Panel::default()
+        });
+    }
+    panels
+}
+
+/// Adjoining bins from left to right, of height 1 over the stretches and 0 between them.
+fn bins(stretches: &[(f64, f64)]) -> Vec<Vec<f64>> {
+    let mut sorted = stretches.to_vec();
+    sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut bins, mut end) = (Vec::new(), sorted[0].0);
+    for (from, to) in sorted {
+        if from > end {
+            bins.push([end, from, 0.0]);
+        }
+        bins.push([from.max(end), to.max(end), 1.0]);
+        end = to.max(end);
+    }
+    (0..3).map(|column| bins.iter().map(|bin| bin[column]).collect()).collect()
+}
+
+/// None if no point moved by anything that can be drawn.
+fn along_x(SeriesChange { old, new, .. }: &SeriesChange, panel: &Panel) -> Option<Panel> {
+    let (x, places) = match old.columns.len() {
+        1 => (named(&Axis::default(), "point"), (0..new.points()).map(|k| k as f64).collect()),
+        _ => (named(&panel.x, "x"), old.columns[0][..new.points()].to_vec()),
+    };
+    let dots = old.mark.columns().iter().enumerate().filter_map(|(column, name)| {
+        let shifts = shifts(old, new, column);
+        has_size(&shifts).then(|| series(name, Mark::Scatter, vec![places.clone(), shifts]))
+    });
+    let (y, series) = (named(&Axis::default(), "after − before"), Vec::from_iter(dots));
+    (!series.is_empty()).then(|| Panel { x, y, series, ..Panel::default() })
+}
+
+fn over_grid(change: &SeriesChange, panel: &Panel) -> Option<Panel> {
+    let SeriesChange { old, new, off_lattice, .. } = change;
+    let (xs, ys, mut shifts) = (&old.columns[0], &old.columns[1], shifts(old, new, 2));
+    // At another resolution or over another range, the two share no points.
+    let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-9 * a.abs().max(1.0);
+    let stays = |column: usize| old.columns[column].iter().zip(&new.columns[column]).all(is_near);
+    if shifts.len() != xs.len() || !stays(0) || !stays(1) {
+        return None;
+    }
+    // A move between the lattice's points colours the cell that it lies in.
+    for &[x, y, shift] in off_lattice {
+        let away = |cell: &usize| (xs[*cell] - x).abs() + (ys[*cell] - y).abs();
+        let nearest = (0..xs.len()).min_by(|a, b| away(a).total_cmp(&away(b)))?;
+        if shift.abs() > shifts[nearest].abs() {
+            shifts[nearest] = shift;
+        }
+    }
+    if !has_size(&shifts) {
+        return None;
+    }
+    let map = series("after − before", Mark::HeatMap, vec![xs.clone(), ys.clone(), shifts]);
+    let (x, y) = (named(&panel.x, "x"), named(&panel.y, "y"));
+    Some(Panel { x, y, series: vec![map], ..Panel::default() })
+}
+
+fn shifts(old: &Series, new: &Series, column: usize) -> Vec<f64> {
+    new.columns[column].iter().zip(&old.columns[column]).map(|(new, old)| new - old).collect()
+}
+
+fn has_size(shifts: &[f64]) -> bool {
+    shifts.iter().any(|shift| shift.is_finite() && *shift != 0.0)
+}
+
+/// `axis`, called `name` unless it has a label.
+fn named(axis: &Axis, name: &str) -> Axis {
+    let label = if axis.label.is_empty() { name } else { &axis.label };
+    Axis { label: label.into(), range: None, ..axis.clone() }
+}
+
+fn series(label: &str, mark: Mark, columns: Vec<Vec<f64>>) -> Series {
+    Series { label: label.into(), mark, columns, style: Style::default() }
+}
