@@ -96,6 +96,7 @@ pub fn respelled(compact: &str) -> String {
 }
 
 /// A token, or a whole group in brackets.
+#[derive(Clone)]
 struct Piece {
     text: String,
     is_word: bool,
@@ -117,6 +118,16 @@ fn push_group(before: &mut Vec<Piece>, opener: &str, inner: Vec<Piece>, closer: 
             before.extend(inner);
             ",".into()
         }
+        ("{", _) if follows(&[":", ":"]) => {
+            // A list of imports, which is sorted, and unwrapped if it has only one.
+            let mut paths: Vec<_> = inner.split(|piece| piece.text == ",").map(spelled).collect();
+            paths.sort();
+            before.truncate(before.len() - 2);
+            match &paths[..] {
+                [only] => format!("::{only}"),
+                _ => format!("::{{{}}}", paths.join(", ")),
+            }
+        }
         _ if follows(&["vec", "!"]) => format!("[{}]", spelled(&inner)),
         _ => format!("{opener}{}{closer}", spelled(&inner)),
     };
@@ -127,7 +138,14 @@ fn push_group(before: &mut Vec<Piece>, opener: &str, inner: Vec<Piece>, closer: 
 fn tidied(pieces: Vec<Piece>) -> Vec<Piece> {
     let has_arms = pieces.array_windows().any(|[a, b]| a.text == "=" && b.text == ">");
     let mut kept: Vec<Piece> = Vec::new();
+    let mut in_parameters = false;
     for piece in pieces {
+        if in_parameters && piece.text == "|" {
+            in_parameters = false;
+            kept.pop_if(|last| last.text == ",");
+            kept.push(piece);
+            continue;
+        }
         let last = kept.last().map_or("", |last| &last.text);
         let ends_an_arm = has_arms && (matches!(last, "" | ",") || last.starts_with('{'));
         let is_idle = match &*piece.text {
@@ -138,6 +156,7 @@ fn tidied(pieces: Vec<Piece>) -> Vec<Piece> {
         if is_idle {
             continue;
         }
+        in_parameters |= piece.text == "|" && matches!(last, "" | "," | "=" | ">" | "move");
         if matches!((last, &*piece.text), (";", ",") | (",", ">")) {
             kept.pop();
         }
@@ -148,8 +167,17 @@ fn tidied(pieces: Vec<Piece>) -> Vec<Piece> {
             }
         }
     }
+    let mut kept = with_imports_sorted(&kept);
     while kept.pop_if(|last| matches!(&*last.text, "," | ";")).is_some() {}
     kept
+}
+
+fn with_imports_sorted(pieces: &[Piece]) -> Vec<Piece> {
+    let mut statements: Vec<_> = pieces.split_inclusive(|piece| piece.text == ";").collect();
+    for imports in statements.chunk_by_mut(|a, b| a[0].text == "use" && b[0].text == "use") {
+        imports.sort_by_cached_key(|import| spelled(import));
+    }
+    statements.concat()
 }
 
 fn ends_with(pieces: &[Piece], texts: &[&str]) -> bool {
@@ -184,6 +212,8 @@ mod tests {
             ("match n {0=>{return 1;} _=>{}}", "match n { 0 => return 1, _ => {} }"),
             ("{let a=1;; if b {return a} ;a}", "{ let a = 1; if b { return a; }; a }"),
             ("xs.map(|x|{return x}).sum::<f64,>()", "xs.map(|x| { return x; }).sum::<f64>()"),
+            ("xs.fold(0, |a, b,| a + b, |c| c)", "xs.fold(0, |a, b| a + b, |c| c)"),
+            ("{use b::{c::{D}}; use a::{Y, X}; D}", "{ use a::{X, Y}; use b::c::D; D }"),
             ("vec!(1,2).len::<>()", "vec![1, 2].len()"),
         ];
         for (typed, formatted) in pairs {
