@@ -46,6 +46,7 @@ fn a_record_that_does_not_fit_leaves_the_old_one() {
     let old = project.files("refs");
     // The record names each input, and so outgrows every file that the run writes.
     project.write("posts/a.md", format!("---\ninputs: [n*]\n---\n{}", project.read("posts/a.md")));
+    project.write("posts/n", "2");
     for n in 0..200 {
         project.write(&format!("posts/n{n:0100}"), "");
     }
