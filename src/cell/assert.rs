@@ -2,6 +2,7 @@
 
 use super::channel::send;
 use super::event::{Asserted, Claim, Comparison, Event, Scalar, Tolerance, Value};
+use super::harness::reached;
 use super::numbers::{Number, Numbers};
 use std::cmp::Ordering;
 use std::fmt::Arguments;
@@ -118,12 +119,14 @@ pub fn ordered(
 pub fn reference(name: &str, expression: &str, value: &dyn Numbers, tolerance: Tolerance) {
     let comparison = Comparison { name: name.to_string(), numbers: flat(value), tolerance };
     let claim = Claim::Reference(comparison);
+    reached();
     send(Event::Asserted(Asserted { expression: expression.to_string(), claim }));
 }
 
 #[track_caller]
 pub fn held(expression: &str, value: Value) {
     let claim = Claim::Held(value);
+    reached();
     send(Event::Asserted(Asserted { expression: expression.to_string(), claim }));
 }
 
@@ -143,7 +146,7 @@ pub fn value_of(numbers: &[Scalar]) -> Value {
         [one] => one.to_string(),
         _ => format!("[{}]", numbers.iter().map(Scalar::to_string).collect::<Vec<_>>().join(", ")),
     };
-    Value { debug, type_name: if single { "f32" } else { "f64" }.into() }
+    Value { debug, type_name: if single { "f32" } else { "f64" }.into(), ..Value::default() }
 }
 
 fn flat(numbers: &dyn Numbers) -> Vec<Scalar> {

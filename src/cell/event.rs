@@ -22,8 +22,11 @@ pub struct Site {
 pub enum Event {
     /// The program's step with this index begins.
     Enter(usize),
-    /// The running step panicked, or returned an error.
-    Failed(String),
+    /// The running cell's `#[test]` function with this index begins.
+    EnterTest(usize),
+    /// A test or a `should_panic` cell is over. Says whether it reached an assertion.
+    Leave(bool),
+    Failed(Failed),
     /// The post reached its end.
     Finished,
     Shown(Shown),
@@ -34,12 +37,49 @@ pub enum Event {
     Control(Control),
 }
 
-/// A value's `Debug` text, in which floats are exact.
+#[derive(Clone, Debug)]
+pub struct Failed {
+    pub cause: Cause,
+    /// The panic's message, or the text of the error or the value.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    Panic,
+    /// Another thread panicked, and nobody caught that.
+    Thread,
+    Error,
+    /// A test ended on a value that is or holds `false`.
+    False,
+    /// A test ended on a value that may hold `false` or an error, and cannot be searched.
+    Unjudged,
+}
+
+/// A value's `Debug` text, in which floats are exact, matrices go by rows and hash maps are sorted.
 #[derive(Clone, Debug, Default)]
 pub struct Value {
     pub debug: String,
-    /// Tells the host which parts of the text are matrices, hash maps or `f32`s.
+    /// Tells the host whether its floats are `f32`s.
     pub type_name: String,
+    pub page: Page,
+}
+
+/// How readers see a value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Page {
+    /// `None` if they see the text that is recorded.
+    pub text: Option<String>,
+    pub doubts: Doubts,
+}
+
+/// What the page must say of a type whose fields are not known.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Doubts {
+    /// It has a list of lists, which may be the columns of a matrix.
+    pub by_columns: bool,
+    /// It has a map or a set that was sorted, though it may have an order of its own.
+    pub sorted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +97,7 @@ pub struct Inline {
     /// Its `Display` text, if it has one.
     pub display: Option<String>,
     /// Its text under the author's format spec.
-    pub formatted: Option<String>,
+    pub formatted: Page,
 }
 
 #[derive(Clone, Debug)]

@@ -1,15 +1,14 @@
 //! What a generated program calls around the author's code.
 
-use super::channel::{self, send, send_from, site};
-use super::control;
+use super::channel::{self, send, send_from};
 use super::event::{Event, Site};
-use std::error::Error;
-use std::fmt::Debug;
-use std::panic::{self, AssertUnwindSafe, Location};
+use super::failure::{Failure, Outcome};
+use super::{control, panics};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
-use std::thread::{self, ThreadId};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::thread;
 
 /// Names the folder that the host shares with the post.
 pub const FOLDER_VARIABLE: &str = "DOCBUILD_CHANNEL";
@@ -19,17 +18,11 @@ pub const POST_VARIABLE: &str = "DOCBUILD_POST";
 /// The same under any `ulimit`, and roomy enough for large arrays.
 const STACK_SIZE: usize = 256 << 20;
 
-pub type Outcome = Result<(), Failure>;
-
-/// Why a step stopped early.
-#[derive(Debug)]
-pub struct Failure {
-    site: Site,
-    message: String,
-}
-
-/// The latest panic of each thread, since the step began.
-static PANICS: Mutex<Vec<(ThreadId, Failure)>> = Mutex::new(Vec::new());
+/// An assertion was reached, on any thread, since the running test began.
+static REACHED: AtomicBool = AtomicBool::new(false);
+static AWAITS_THREADS: AtomicBool = AtomicBool::new(false);
+/// How many panics there were before the running step.
+static EARLIER_PANICS: AtomicUsize = AtomicUsize::new(0);
 
 /// The `main` of a program that holds `posts`.
 pub fn main(posts: &[fn() -> Outcome]) {
@@ -40,9 +33,12 @@ pub fn main(posts: &[fn() -> Outcome]) {
     let mut post = posts[index];
     channel::open(&folder).expect("the host's folder can be written");
     control::load(&folder);
-    panic::set_hook(Box::new(remember_panic));
-    let run = move || match attempt(&mut post) {
-        Ok(()) => send(Event::Finished),
+    panic::set_hook(Box::new(panics::remember));
+    let run = move || match attempt(&mut post, || EARLIER_PANICS.load(Relaxed)) {
+        Ok(()) => {
+            panics::uncaught(0).into_iter().for_each(Failure::report);
+            send(Event::Finished);
+        }
         Err(failure) => failure.report(),
     };
     let thread = thread::Builder::new().name("main".into()).stack_size(STACK_SIZE);
@@ -50,9 +46,29 @@ pub fn main(posts: &[fn() -> Outcome]) {
 }
 
 pub fn enter(step: usize) {
-    PANICS.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    EARLIER_PANICS.store(panics::count(), Relaxed);
     channel::clock_in();
     send_from(Site::default(), Event::Enter(step));
+}
+
+/// Stands before each assertion of a post that has tests.
+#[inline]
+pub fn reached() {
+    // Threads that only read the flag do not contend for it.
+    if !REACHED.load(Relaxed) {
+        REACHED.store(true, Relaxed);
+    }
+}
+
+/// Makes each test wait for the threads that it starts, whose assertions may yet fail.
+pub fn await_threads() {
+    AWAITS_THREADS.store(true, Relaxed);
+}
+
+/// Runs the `#[test]` function of the running cell that has this index.
+pub fn test(index: usize, mut body: fn() -> Outcome) {
+    send_from(Site::default(), Event::EnterTest(index));
+    isolate_erased(&mut body);
 }
 
 /// Runs a step whose failure does not end the post: a test, or a cell that should panic.
@@ -63,9 +79,16 @@ pub fn isolate(body: impl FnOnce() -> Outcome) {
 }
 
 fn isolate_erased(body: &mut dyn FnMut() -> Outcome) {
-    if let Err(failure) = attempt(body) {
-        failure.report();
+    let (reached_before, since) = (REACHED.swap(false, Relaxed), panics::count());
+    let threads = AWAITS_THREADS.load(Relaxed).then(panics::threads);
+    let outcome = attempt(body, || since);
+    threads.iter().for_each(panics::await_threads_but);
+    let of_threads = panics::uncaught(since);
+    match outcome {
+        Ok(()) => of_threads.into_iter().for_each(Failure::report),
+        Err(failure) => failure.report(),
     }
+    send_from(Site::default(), Event::Leave(REACHED.fetch_or(reached_before, Relaxed)));
 }
 
 /// Runs the rest of a long post as a function of its own, which keeps compile time linear.
@@ -74,73 +97,8 @@ pub fn hand_on(rest: Box<dyn FnOnce() -> Outcome + '_>) -> Outcome {
     rest()
 }
 
-fn attempt(body: &mut dyn FnMut() -> Outcome) -> Outcome {
-    panic::catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|_| Err(latest_panic()))
-}
-
-fn remember_panic(info: &panic::PanicHookInfo) {
-    let failure = Failure {
-        site: info.location().map(site).unwrap_or_default(),
-        message: info.payload_as_str().unwrap_or("explicit panic").to_string(),
-    };
-    let me = thread::current().id();
-    let mut panics = PANICS.lock().unwrap_or_else(PoisonError::into_inner);
-    panics.retain(|(thread, _)| *thread != me);
-    panics.push((me, failure));
-}
-
-fn latest_panic() -> Failure {
-    let mut panics = PANICS.lock().unwrap_or_else(PoisonError::into_inner);
-    // A thread's panic says more than the `join` that passes it on.
-    let passes_on = |text: &str| text.ends_with("Any { .. }") || text == "a scoped thread panicked";
-    let cause = panics.iter().rposition(|(_, panic)| !passes_on(&panic.message));
-    match cause.or(panics.len().checked_sub(1)) {
-        Some(index) => panics.remove(index).1,
-        None => Failure { site: Site::default(), message: "explicit panic".into() },
-    }
-}
-
-/// How the message of a failure begins when it is an error value and not a panic.
-pub const RETURNED_ERROR: &str = "returned an error: ";
-
-impl Failure {
-    #[track_caller]
-    pub(super) fn returned(error: String) -> Self {
-        Failure { site: site(Location::caller()), message: format!("{RETURNED_ERROR}{error}") }
-    }
-
-    fn report(self) {
-        send_from(self.site, Event::Failed(self.message));
-    }
-}
-
-/// Lets `?` take any error, and remembers where it stood.
-impl<E: Into<Box<dyn Error>>> From<E> for Failure {
-    #[track_caller]
-    fn from(error: E) -> Self {
-        Failure::returned(error.into().to_string())
-    }
-}
-
-/// What a cell's own `fn main` may return.
-pub trait Exit {
-    fn outcome(self) -> Outcome;
-}
-
-impl Exit for () {
-    fn outcome(self) -> Outcome {
-        Ok(())
-    }
-}
-
-impl Exit for ExitCode {
-    fn outcome(self) -> Outcome {
-        if self == ExitCode::SUCCESS { Ok(()) } else { Err(Failure::returned(format!("{self:?}"))) }
-    }
-}
-
-impl<T: Exit, E: Debug> Exit for Result<T, E> {
-    fn outcome(self) -> Outcome {
-        self.map_err(|error| Failure::returned(format!("{error:?}")))?.outcome()
-    }
+/// `since` gives the number of the first panic that can be the cause of this one.
+fn attempt(body: &mut dyn FnMut() -> Outcome, since: impl Fn() -> usize) -> Outcome {
+    let unwound = |_| Err(panics::cause_of_unwinding(since()));
+    panic::catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(unwound)
 }

@@ -4,12 +4,16 @@
 pub mod assert;
 pub mod channel;
 pub mod control;
+pub mod debug;
 pub mod event;
+pub mod failure;
 pub mod figure;
 pub mod harness;
 pub mod numbers;
+pub mod panics;
 pub mod show;
 pub mod table;
+pub mod verdict;
 pub mod wire;
 
 /// The names in scope in every cell.

@@ -4,13 +4,13 @@
 //! so `(&&&Probe(&x)).method()` finds the best of the impls that `x` qualifies for.
 
 use super::channel::send;
-use super::event::{Event, Inline, Shown, Value};
+use super::debug::{Typed, describe};
+use super::event::{Event, Inline, Page, Shown, Value};
 use super::figure::Figure;
-use super::harness::{Failure, Outcome};
 use super::table::TableBuilder;
 use nalgebra::{Dim, Matrix, RawStorage};
 use std::any::type_name;
-use std::fmt::{self, Debug, Display};
+use std::fmt::{self, Debug, Display, Formatter, LowerExp, UpperExp};
 
 /// Shows `expression = value` under the cell, for each argument, without moving it.
 #[macro_export]
@@ -79,16 +79,54 @@ pub mod answers {
         for &&Probe<'_, Matrix<T, R, C, S>>
     {
         fn exact(&self) -> Option<Value> {
-            Some(matrix(self.0.shape(), &|at| &self.0[at], type_name::<T>()))
+            Some(describe(Typed::new(&&self.by_rows())))
         }
     }
     impl<T: Debug + ?Sized> ExactDebug for &Probe<'_, T> {
         #[inline]
         fn exact(&self) -> Option<Value> {
-            Some(Value::of(&self.0, type_name::<T>()))
+            Some(describe(Typed::new(&self.0)))
         }
     }
     impl<T: ?Sized> ExactNothing for Probe<'_, T> {}
+
+    pub trait ByRowsMatrix<'a, T> {
+        fn by_rows(&self) -> Rows<'a, T>;
+    }
+    pub trait ByRowsOther<'a, T: ?Sized> {
+        fn by_rows(&self) -> &'a T;
+    }
+
+    impl<'a, T, R: Dim, C: Dim, S: RawStorage<T, R, C>> ByRowsMatrix<'a, T>
+        for &&Probe<'a, Matrix<T, R, C, S>>
+    {
+        fn by_rows(&self) -> Rows<'a, T> {
+            Rows { shape: self.0.shape(), by_columns: self.0.iter().collect() }
+        }
+    }
+    impl<'a, T: ?Sized> ByRowsOther<'a, T> for &Probe<'a, T> {
+        #[inline]
+        fn by_rows(&self) -> &'a T {
+            self.0
+        }
+    }
+
+    pub trait AsDebug<'a> {
+        fn debug(&self) -> Option<&'a dyn Debug>;
+    }
+    pub trait AsNothing {
+        fn debug(&self) -> Option<&'static dyn Debug> {
+            None
+        }
+    }
+
+    impl<'a, T: Debug> AsDebug<'a> for &Probe<'a, T> {
+        #[inline]
+        fn debug(&self) -> Option<&'a dyn Debug> {
+            Some(self.0)
+        }
+    }
+    impl<T: ?Sized> AsNothing for Probe<'_, T> {}
 
     pub trait DisplayNotMatrix {
         fn display(&self) -> Option<String> {
@@ -117,7 +155,7 @@ pub mod answers {
 
 impl Value {
     pub fn of(value: &dyn Debug, type_name: &str) -> Self {
-        Value { debug: format!("{value:?}"), type_name: type_name.to_string() }
+        Value { debug: format!("{value:?}"), type_name: type_name.into(), ..Value::default() }
     }
 }
 
@@ -125,18 +163,52 @@ pub fn text(arguments: fmt::Arguments) -> String {
     arguments.to_string()
 }
 
-fn matrix<'a>(
-    (rows, columns): (usize, usize),
-    entry: &dyn Fn((usize, usize)) -> &'a dyn Debug,
-    type_name: &str,
-) -> Value {
-    let by_rows: Vec<Vec<_>> =
-        (0..rows).map(|row| (0..columns).map(|column| entry((row, column))).collect()).collect();
-    if rows == 1 || columns == 1 {
-        Value::of(&by_rows.concat(), type_name)
-    } else {
-        Value::of(&by_rows, type_name)
+/// A matrix that any format writes as a list of rows, or flat if it is a vector.
+pub struct Rows<'a, T> {
+    shape: (usize, usize),
+    by_columns: Vec<&'a T>,
+}
+
+impl<T: Debug> Debug for Rows<'_, T> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write_rows(out, self.shape, &|out, index| Typed::new(&self.by_columns[index]).fmt(out))
     }
+}
+
+macro_rules! number_formats {
+    ($($format:ident),*) => {$(
+        impl<T: $format> $format for Rows<'_, T> {
+            fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+                write_rows(out, self.shape, &|out, index| self.by_columns[index].fmt(out))
+            }
+        }
+    )*};
+}
+
+number_formats!(Display, LowerExp, UpperExp);
+
+type WriteItem<'a> = &'a dyn Fn(&mut Formatter, usize) -> fmt::Result;
+
+fn write_rows(
+    out: &mut Formatter,
+    (rows, columns): (usize, usize),
+    entry: WriteItem,
+) -> fmt::Result {
+    if rows == 1 || columns == 1 {
+        return write_list(out, rows * columns, entry);
+    }
+    write_list(out, rows, &|out, row| {
+        write_list(out, columns, &|out, column| entry(out, row + column * rows))
+    })
+}
+
+fn write_list(out: &mut Formatter, length: usize, item: WriteItem) -> fmt::Result {
+    out.write_str("[")?;
+    for index in 0..length {
+        out.write_str(if index == 0 { "" } else { ", " })?;
+        item(out, index)?;
+    }
+    out.write_str("]")
 }
 
 #[track_caller]
@@ -158,31 +230,23 @@ pub fn last(value: Option<Value>) {
     }
 }
 
-/// A test's last expression. A claim left there without its `assert!` must not pass unheard.
 #[track_caller]
-pub fn last_of_test(value: Option<Value>) -> Outcome {
-    match &value {
-        Some(Value { debug, type_name }) if type_name == "bool" && debug == "false" => {
-            panic!("the test's last expression is false")
-        }
-        Some(Value { debug, type_name })
-            if type_name.starts_with("core::result::Result<") && debug.starts_with("Err(") =>
-        {
-            Err(Failure::returned(debug.clone()))
-        }
-        Some(Value { debug, .. }) if debug == "Ok(())" => Ok(()),
-        _ => {
-            last(value);
-            Ok(())
-        }
-    }
-}
-
-#[track_caller]
-pub fn inline(exact: Option<Value>, display: Option<String>, formatted: Option<String>) {
+pub fn inline(
+    debug: Option<&dyn Debug>,
+    exact: Option<Value>,
+    display: Option<String>,
+    formatted: Page,
+) {
     assert!(
-        exact.is_some() || display.is_some() || formatted.is_some(),
+        exact.is_some() || display.is_some() || formatted.text.is_some(),
         "this value has neither `Display` nor `Debug`, so it cannot be written"
     );
-    send(Event::Inline(Inline { exact: exact.unwrap_or_default(), display, formatted }));
+    let mut exact = exact.unwrap_or_default();
+    // Readers see a rotation's `Display`, and records of format 1 hold its `Debug` text as it is.
+    if let (Some(debug), Some(_)) = (debug, &display)
+        && exact.type_name.trim_start_matches('&').starts_with("nalgebra::geometry::")
+    {
+        exact.debug = format!("{debug:?}");
+    }
+    send(Event::Inline(Inline { exact, display, formatted }));
 }

@@ -1,7 +1,7 @@
 //! Computed tables.
 
 use super::channel::send;
-use super::event::{Column, Event, Inline, Scalar, Table, Value};
+use super::event::{Column, Event, Inline, Page, Scalar, Table, Value};
 use super::numbers::{Format, Number, Written};
 use std::any::type_name;
 use std::fmt::{Debug, Display};
@@ -82,7 +82,10 @@ impl TableBuilder {
     #[track_caller]
     pub fn show(self) {
         let cell = |(entry, format): (Entry, &Option<Format>)| Inline {
-            formatted: format.zip(entry.number).map(|(format, number)| format.apply(number)),
+            formatted: Page {
+                text: format.zip(entry.number).map(|(format, number)| format.apply(number)),
+                ..Page::default()
+            },
             display: Some(entry.text),
             exact: entry.exact,
         };

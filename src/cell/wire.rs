@@ -69,7 +69,10 @@ numbers!(u8, u64, usize, i128, f32, f64);
 structs! {
     Message { site, printed, event }
     Site { line, column }
-    Value { debug, type_name }
+    Failed { cause, message }
+    Value { debug, type_name, page }
+    Page { text, doubts }
+    Doubts { by_columns, sorted }
     Shown { expression, value }
     Inline { exact, display, formatted }
     Asserted { expression, claim }
@@ -88,8 +91,10 @@ structs! {
 enums! {
     Event {
         0 Enter(step), 1 Failed(why), 2 Finished, 3 Shown(shown), 4 Inline(inline),
-        5 Asserted(asserted), 6 Plot(plot), 7 Table(table), 8 Control(control)
+        5 Asserted(asserted), 6 Plot(plot), 7 Table(table), 8 Control(control),
+        9 EnterTest(index), 10 Leave(reached)
     }
+    Cause { 0 Panic, 1 Thread, 2 Error, 3 False, 4 Unjudged }
     Claim { 0 Held(value), 1 Reference(comparison) }
     Scalar { 0 Integer(n), 1 Single(x), 2 Double(x) }
 }

@@ -6,7 +6,7 @@ mod reference;
 
 pub use reference::References;
 
-use crate::diagnostic::Source;
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::post::{Post, Role};
 use crate::run::Transcript;
 use serde::{Deserialize, Serialize};
@@ -27,16 +27,25 @@ pub enum Verdict {
     NotRun,
 }
 
+/// The post's `test` fences and `#[test]` functions, in order.
 pub fn tests(post: &Post, source: &Source, transcript: &Transcript) -> Vec<Test> {
-    let cells = post.cells.iter().zip(&transcript.cells);
-    let tests = cells.filter_map(|(cell, played)| {
-        let Role::Test(name) = &cell.role else { return None };
-        let verdict = match played.problems.first() {
+    let test = |name: &str, span: Span, ran: bool, problem: Option<&Diagnostic>| {
+        let verdict = match problem {
             Some(problem) => Verdict::Failed(problem.to_plain()),
-            None if played.reached => Verdict::Passed,
+            None if ran => Verdict::Passed,
             None => Verdict::NotRun,
         };
-        Some(Test { name: name.clone(), line: source.line_of(cell.span.start), verdict })
-    });
-    tests.collect()
+        Test { name: name.into(), line: source.line_of(span.start), verdict }
+    };
+    let mut tests = Vec::new();
+    for (cell, played) in post.cells.iter().zip(&transcript.cells) {
+        if let Role::Test(name) = &cell.role {
+            tests.push(test(name, cell.span, played.reached, played.problems.first()));
+        }
+        for function in &played.tests {
+            let problem = function.problem.map(|index| &played.problems[index]);
+            tests.push(test(&function.name, function.span, function.assertions.is_some(), problem));
+        }
+    }
+    tests
 }

@@ -4,7 +4,7 @@ use super::distance::{self, describe, ulps};
 use crate::cell::assert::distance as gap;
 use crate::cell::event::{Claim, Comparison, Scalar, Tolerance};
 use crate::diagnostic::{Diagnostic, Source, Span, counted, shortened};
-use crate::run::Transcript;
+use crate::run::{TestRun, Transcript};
 use std::collections::{BTreeMap, HashSet};
 
 pub struct References<'a> {
@@ -48,21 +48,30 @@ impl<'a> References<'a> {
     ) -> usize {
         let mut names = HashSet::new();
         let tests = test_names.iter().copied().chain(std::iter::repeat(None));
-        for (played, test) in transcript.cells.iter_mut().chain(&mut transcript.values).zip(tests) {
-            let mut failed = 0;
-            for (span, asserted) in &played.assertions {
+        for (played, fence) in transcript.cells.iter_mut().chain(&mut transcript.values).zip(tests)
+        {
+            let mut failures = Vec::new();
+            for (index, (span, asserted)) in played.assertions.iter().enumerate() {
                 let Claim::Reference(comparison) = &asserted.claim else { continue };
-                names.insert(comparison.name.as_str());
+                if !names.contains(&comparison.name) {
+                    names.insert(comparison.name.clone());
+                }
+                let made_it = |test: &TestRun| {
+                    test.assertions.as_ref().is_some_and(|made| made.contains(&index))
+                };
+                let function = played.tests.iter().position(made_it);
                 // An assertion in a loop may fail a million times.
-                if failed < 20
+                if failures.iter().filter(|(_, other)| *other == function).count() < 20
                     && let Err(mut problem) = self.compare(comparison, post, *span)
                 {
-                    if let Some(test) = test {
+                    if let Some(test) = function.map(|it| &*played.tests[it].name).or(fence) {
                         problem.message = format!("test `{test}` failed: {}", problem.message);
                     }
-                    played.problems.push(problem);
-                    failed += 1;
+                    failures.push((problem, function));
                 }
+            }
+            for (problem, function) in failures {
+                played.fail(problem, function, fence);
             }
         }
         names.len()

@@ -6,7 +6,7 @@ use super::{figure, highlight, output};
 use crate::cell::figure::Plot;
 use crate::diagnostic::Span;
 use crate::post::{Cell, Fold, Role, kind_of, slugify};
-use crate::run::Output;
+use crate::run::{Output, TestRun};
 use std::mem::discriminant;
 
 impl Writer<'_> {
@@ -29,22 +29,14 @@ impl Writer<'_> {
         }
         let id =
             self.id(cell.target.filter(|_| !matches!(numbered_as(cell), Some("Figure" | "Table"))));
+        let functions: String = played.tests.iter().map(|test| self.test_function(test)).collect();
         let remark = match &cell.role {
             Role::Test(name) => {
-                let (class, verdict) = match (self.article.judged, ran_well) {
-                    (false, _) => ("unjudged", "judged at the defaults only"),
-                    (_, true) => ("passed", "passed"),
-                    (_, false) => ("failed", "failed"),
-                };
-                self.index(&format!("{name} "));
-                let summary = format!(
-                    "<span class=\"test-name\">{}</span> <span class=\"verdict\">{verdict}</span>",
-                    escape(name)
-                );
+                let (class, summary) = self.verdict(name, Some(ran_well));
                 let (figures, text) =
                     if outputs.contains("<figure") { (&*outputs, "") } else { ("", &*outputs) };
                 return format!(
-                    "<details class=\"test {class}\"{id}><summary>{summary}</summary>\n{code}{text}</details>\n{figures}"
+                    "<details class=\"test {class}\"{id}><summary>{summary}</summary>\n{code}{text}</details>\n{functions}{figures}"
                 );
             }
             Role::Run => "",
@@ -65,7 +57,26 @@ impl Writer<'_> {
                 )
             }
         };
-        format!("<div class=\"cell\"{id}>\n{code}{outputs}</div>\n")
+        format!("<div class=\"cell\"{id}>\n{code}{outputs}{functions}</div>\n")
+    }
+
+    fn test_function(&mut self, test: &TestRun) -> String {
+        let held = test.assertions.as_ref().map(|_| test.problem.is_none());
+        let (class, summary) = self.verdict(&test.name, held);
+        format!("<p class=\"test {class}\">{summary}</p>\n")
+    }
+
+    /// A test's class, and its name beside its verdict. `held` is `None` if it did not run.
+    fn verdict(&mut self, name: &str, held: Option<bool>) -> (&'static str, String) {
+        let (class, verdict) = match held {
+            None => ("unjudged", "not run"),
+            _ if !self.article.judged => ("unjudged", "judged at the defaults only"),
+            Some(true) => ("passed", "passed"),
+            Some(false) => ("failed", "failed"),
+        };
+        self.index(&format!("{name} "));
+        let name = format!("<span class=\"test-name\">{}</span>", escape(name));
+        (class, format!("{name} <span class=\"verdict\">{verdict}</span>"))
     }
 
     fn outputs(&mut self, cell: &Cell, outputs: &[(Span, Output)]) -> String {

@@ -2,7 +2,7 @@
 
 use super::html::escape;
 use super::prose::TABLE_START;
-use crate::cell::event::{Column, Control};
+use crate::cell::event::{Column, Control, Doubts};
 use crate::diagnostic::Span;
 use crate::run::{Output, Written};
 use regex_lite::Regex;
@@ -17,18 +17,20 @@ const LONGEST_VALUE: usize = 1_000;
 pub(super) fn text(outputs: &[(Span, Output)]) -> String {
     static COLOUR_CODE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("\x1b\\[[0-9;?]*[A-Za-z]").unwrap());
-    let mut text = String::new();
+    let (mut text, mut doubts) = (String::new(), Doubts::default());
     for (_, output) in outputs {
         match output {
             Output::Printed(printed) => text.push_str(printed),
             Output::Shown { expression, value } => {
+                doubts.by_columns |= value.page.doubts.by_columns;
+                doubts.sorted |= value.page.doubts.sorted;
                 let name = expression.split_whitespace().collect::<Vec<_>>().join(" ");
                 let lead = if name.is_empty() { name } else { format!("{name} = ") };
                 let fresh_line = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
                 let _ = writeln!(
                     text,
                     "{fresh_line}{lead}{}",
-                    laid_out(&value.text, lead.chars().count())
+                    laid_out(value.shown(), lead.chars().count())
                 );
             }
             _ => {}
@@ -45,7 +47,25 @@ pub(super) fn text(outputs: &[(Span, Output)]) -> String {
         escape(&COLOUR_CODE.replace_all(&crate::diagnostic::shortened(line, LONGEST_LINE), ""))
     };
     let lines: Vec<_> = lines.into_iter().map(as_seen).collect();
-    format!("<pre class=\"output\" tabindex=\"0\"><samp>{}</samp></pre>\n", lines.join("\n"))
+    format!(
+        "<pre class=\"output\" tabindex=\"0\"><samp>{}</samp></pre>\n{}",
+        lines.join("\n"),
+        remarks(doubts)
+    )
+}
+
+fn remarks(Doubts { by_columns, sorted }: Doubts) -> String {
+    let lead = "<p class=\"remark\">Inside a type whose fields docbuild cannot see,";
+    let mut html = String::new();
+    if by_columns {
+        html += &format!(
+            "{lead} a nalgebra matrix is listed column by column, and so looks transposed.</p>\n"
+        );
+    }
+    if sorted {
+        html += &format!("{lead} maps and sets are sorted, whatever their own order.</p>\n");
+    }
+    html
 }
 
 /// A list of lists a row to a line, and a long value without its middle.

@@ -4,33 +4,41 @@
 //! [`Program`], which `rustc` alone compiles against them. Running it leaves a [`Recording`], which
 //! reads as a [`Transcript`] of what each step showed and asserted.
 
+mod assertions;
+mod caught;
 mod compile;
-mod debug_text;
+mod debug_impls;
 mod dep_info;
+mod early_end;
+mod edit;
+mod exact;
 mod execute;
 mod generate;
 mod libraries;
-mod matrix_fields;
 mod process;
 mod program;
+mod reader;
 mod rustc;
 mod rustc_messages;
 mod scratch;
 mod sealed;
 mod shape;
+mod sharing;
+mod test_functions;
+mod tokens;
 mod toolchain;
 mod transcript;
+mod verdicts;
 
 pub use compile::Compiled;
-pub use debug_text::Exact;
+pub use exact::{Exact, MatrixFields};
 pub use execute::Recording;
 pub use libraries::{Library, Locking, Request, clear_shared_cache};
-pub use matrix_fields::MatrixFields;
 pub use process::{Cancel, End, capture};
 pub use program::Program;
 pub use scratch::{SCRATCH, cannot_cache};
 pub use toolchain::Toolchain;
-pub use transcript::{Output, Played, Transcript, Written};
+pub use transcript::{Output, Played, TestRun, Transcript, Written};
 
 use crate::diagnostic::{Progress, Result, Source};
 use crate::disk::Digest;

@@ -1,8 +1,10 @@
 //! A post's code, vetted and in the forms that it may be compiled in.
 
-use super::MatrixFields;
 use super::generate::Writer;
 use super::shape::{self, Shape};
+use super::sharing::can_share_crate;
+use super::tokens::Tokens;
+use super::verdicts::{Expectations, Plan};
 use crate::cell::event::Site;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::disk::Digest;
@@ -13,31 +15,6 @@ use std::collections::BTreeSet;
 /// rustc takes quadratic time over one long function, so a long post is cut into several.
 const CELLS_PER_FUNCTION: usize = 50;
 
-/// Words by which code could notice, or disturb, other posts in the same crate.
-const UNSOCIABLE: [&str; 21] = [
-    "PhantomData",
-    "set_hook",
-    "crate",
-    "super",
-    "include",
-    "include_str",
-    "include_bytes",
-    "env",
-    "option_env",
-    "path",
-    "type_name",
-    "type_name_of_val",
-    "TypeId",
-    "module_path",
-    "file",
-    "Location",
-    "macro_export",
-    "unsafe",
-    "global_allocator",
-    "Backtrace",
-    "current_exe",
-];
-
 pub struct Program {
     pub(super) code: Snippet,
     /// The same in one function. Borrows that span a cut compile only in this form.
@@ -46,7 +23,8 @@ pub struct Program {
     pub(super) refutations: Vec<(usize, Snippet)>,
     /// Whether it may share a crate with other posts.
     pub(super) sociable: bool,
-    pub(super) matrices: MatrixFields,
+    /// The tests of each cell.
+    pub(super) expectations: Vec<Expectations>,
 }
 
 impl Program {
@@ -63,13 +41,11 @@ impl Program {
                 problems.found.push(source.error(code.span(range), message));
             }
         }
-        let mut matrices = MatrixFields::default();
-        let shape = |cell: &Cell| match cell.role {
-            Role::Ignore => Shape::default(),
-            _ if shape::imbalance(&cell.code.text).is_some() => Shape::default(),
-            _ => Shape::of(&cell.code.text, &mut matrices),
-        };
-        let shapes: Vec<_> = post.cells.iter().map(shape).collect();
+        let tokens: Vec<_> =
+            post.cells.iter().map(|cell| Tokens::new(compiled_code(cell))).collect();
+        let shape = |(cell, tokens)| Shape::of(compiled_code(cell), tokens);
+        let shapes: Vec<_> = post.cells.iter().zip(&tokens).map(shape).collect();
+        refuse_unrunnable_tests(post, &shapes, &mut problems);
         if problems.found.is_empty() {
             refuse_ambiguous_names(post, &shapes, &mut problems);
         }
@@ -77,7 +53,11 @@ impl Program {
             return Err(problems.found);
         }
 
-        let write = |cut_every, refuted| Writer::new(post, &shapes).module(cut_every, refuted);
+        let plan = Plan::new(post, &shapes, &tokens);
+        let values = Vec::from_iter(post.values.iter().map(|it| Tokens::new(&it.expression.text)));
+        let all_code: Vec<_> = tokens.iter().chain(&values).collect();
+        let write =
+            |cut_every, refuted| Writer::new(post, &shapes, &plan).module(cut_every, refuted);
         let must_fail = post
             .cells
             .iter()
@@ -89,8 +69,8 @@ impl Program {
             refutations: must_fail
                 .map(|(index, _)| (index, write(usize::MAX, Some(index))))
                 .collect(),
-            sociable: is_sociable(&code.text),
-            matrices,
+            sociable: can_share_crate(&all_code, &post.front.shared.dependencies),
+            expectations: plan.expectations,
             code,
         })
     }
@@ -118,16 +98,22 @@ impl Program {
     }
 }
 
-fn is_sociable(code: &str) -> bool {
-    let tokens = rust::significant(code);
-    !tokens.windows(3).any(|near| match near[1].text {
-        // Common names for variables.
-        "env" | "file" | "include" => near[2].text == "!",
-        "path" => near[0].text == "[",
-        "dbg" => near[0].text == ":",
-        word if word.starts_with("post_") => false,
-        word => UNSOCIABLE.contains(&word),
-    })
+/// Empty for a cell that is not compiled, or whose brackets do not match.
+fn compiled_code(cell: &Cell) -> &str {
+    if cell.role == Role::Ignore || shape::imbalance(&cell.code.text).is_some() {
+        return "";
+    }
+    &cell.code.text
+}
+
+fn refuse_unrunnable_tests(post: &Post, shapes: &[Shape], problems: &mut Problems) {
+    for (cell, shape) in post.cells.iter().zip(shapes) {
+        if !matches!(cell.role, Role::CompileFail(_)) {
+            for (range, why) in &shape.tests.refused {
+                problems.add(cell.code.span(range.clone()), "this test cannot be run", why);
+            }
+        }
+    }
 }
 
 /// The summary stands at the top and sees the end, so a reader cannot tell which binding it means.

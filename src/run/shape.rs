@@ -1,6 +1,11 @@
-//! What the generator must know of a cell's Rust: its last expression, its `main`, its names.
+//! What the generator must know of a cell's Rust: its last expression, its `main`, its names,
+//! its tests.
 
-use super::MatrixFields;
+use super::assertions::{FindHelpers, Helper};
+use super::debug_impls::DebugImpls;
+use super::edit::Edit;
+use super::test_functions::TestFunctions;
+use super::tokens::Tokens;
 use crate::post::rust::{self, LiteralKind, Token, TokenKind};
 use std::ops::Range;
 use syn::parse::Parser;
@@ -19,22 +24,32 @@ pub struct Shape {
     pub bound: Vec<(String, Range<usize>)>,
     /// The end of each bare `return` that leaves the cell itself.
     pub returns: Vec<usize>,
+    /// Running it does nothing: it has at most imports, and functions that it never calls.
+    pub is_idle: bool,
+    pub tests: TestFunctions,
+    pub helpers: Vec<Helper>,
+    pub debug_impls: Vec<Edit>,
 }
 
 impl Shape {
     /// Code that does not parse has no shape. The compiler will say what is wrong with it.
-    pub fn of(code: &str, matrices: &mut MatrixFields) -> Shape {
+    pub fn of(code: &str, tokens: &Tokens) -> Shape {
         let statements = |input: syn::parse::ParseStream| {
             Attribute::parse_inner(input)?;
             Block::parse_within(input)
         };
         let mut shape = Shape::default();
-        let statements = statements.parse_str(code).unwrap_or_default();
-        for statement in &statements {
+        let parsed = statements.parse_str(code);
+        let statements = parsed.as_deref().unwrap_or_default();
+        let mut helpers = FindHelpers::default();
+        let mut debug_impls = DebugImpls { code, edits: Vec::new() };
+        for statement in statements {
             shape.bind(statement);
-            matrices.visit_stmt(statement);
+            helpers.visit_stmt(statement);
+            debug_impls.visit_stmt(statement);
             Returns(&mut shape.returns).visit_stmt(statement);
         }
+        (shape.helpers, shape.debug_impls) = (helpers.found, debug_impls.edits);
         if let Some(Stmt::Expr(last, None)) = statements.last()
             && !matches!(
                 last,
@@ -43,11 +58,18 @@ impl Shape {
         {
             shape.last = Some(last.span().byte_range());
         }
-        let tokens = rust::significant(code);
         let mut depth = 0;
-        for pair in tokens.windows(2) {
+        for pair in tokens.all.windows(2) {
             depth += i32::from(pair[0].text == "{") - i32::from(pair[0].text == "}");
             shape.has_main |= depth == 0 && pair[0].text == "fn" && pair[1].text == "main";
+        }
+        if parsed.is_ok() {
+            let items = statements.iter().filter_map(|statement| match statement {
+                Stmt::Item(item) => Some(item),
+                _ => None,
+            });
+            shape.tests = TestFunctions::of(code, tokens, &Vec::from_iter(items), shape.has_main);
+            shape.is_idle = shape.tests.found.is_empty() && statements.iter().all(is_idle);
         }
         // Else every text that this thread ever parsed is kept.
         proc_macro2::extra::invalidate_current_thread_spans();
@@ -63,6 +85,18 @@ impl Shape {
             _ => return,
         };
         self.bound.push((name.to_string(), name.span().byte_range()));
+    }
+}
+
+fn is_idle(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::Item(Item::Use(_)) => true,
+        Stmt::Item(Item::Fn(it)) => it.sig.ident != "main" || it.block.stmts.iter().all(is_idle),
+        Stmt::Expr(Expr::Block(it), _) => it.block.stmts.iter().all(is_idle),
+        Stmt::Expr(Expr::Tuple(it), _) => it.elems.is_empty(),
+        // A lone `;`.
+        Stmt::Expr(Expr::Verbatim(tokens), _) => tokens.is_empty(),
+        _ => false,
     }
 }
 

@@ -283,3 +283,45 @@ fn a_borrow_may_span_any_number_of_cells() {
     project.ok("posts/");
     project.shows("a", &["[61, 2]"]);
 }
+
+#[test]
+fn an_assertion_records_the_authors_matrix_by_rows() {
+    let project = Project::with_post(&cell(
+        "#[derive(Debug, PartialEq)] struct State(Matrix2<i32>);\n\
+         #[test] fn same() { let state = State(Matrix2::new(1, 2, 3, 4)); assert_eq!(state, state); }",
+    ));
+    project.ok("accept");
+    assert!(project.read("refs/a.record").contains("State([[1, 2], [3, 4]])"));
+}
+
+#[test]
+fn test_functions_are_named_in_reports() {
+    let project = Project::with_post(&cell(
+        "#[test] fn holds() { assert!(true) }\n#[test] #[ignore] fn waits() { panic!() }\n\
+         mod tests {\n#[test] fn breaks() { assert!(false) }\n}",
+    ));
+    project.fails("check --junit report.xml");
+    let xml = project.read("report.xml");
+    let report = roxmltree::Document::parse(&xml).unwrap();
+    let cases = report.descendants().filter(|node| node.has_tag_name("testcase")).map(|case| {
+        let verdict = case.first_element_child().map_or("", |child| child.tag_name().name());
+        (
+            case.attribute("name").unwrap().trim_start_matches("posts/a.md: "),
+            case.attribute("line").unwrap(),
+            verdict,
+        )
+    });
+    assert_eq!(
+        cases.take(3).collect::<Vec<_>>(),
+        [("holds", "2", ""), ("waits", "3", "skipped"), ("tests::breaks", "5", "failure")]
+    );
+}
+
+#[test]
+fn a_rotation_in_prose_is_recorded_as_in_format_1() {
+    let project = Project::with_post(
+        "`{rust} nalgebra::Rotation2::from_matrix_unchecked(Matrix2::new(0.0, -1.0, 1.0, 0.0))`",
+    );
+    project.ok("accept");
+    assert!(project.read("refs/a.record").contains("[[0.0, 1.0], [-1.0, 0.0]]"));
+}
