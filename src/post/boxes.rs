@@ -47,11 +47,10 @@ impl Builder<'_, '_> {
         }
         let start = fence.start + line.find(words).unwrap_or(0);
         let words = start..start + words.len();
-        let is_braced = self.text.text[start..].starts_with('{');
-        let head =
-            format!("{}{}", if is_braced { "" } else { "." }, &self.text.text[words.clone()]);
+        let is_bare = self.text.text[start..].starts_with(char::is_alphanumeric);
+        let head = format!("{}{}", if is_bare { "." } else { "" }, &self.text.text[words.clone()]);
         let (mut attributes, title) =
-            if is_braced { self.braced_head(words, &fence) } else { self.bare_head(words) };
+            if is_bare { self.bare_head(words) } else { self.braced_head(words, &fence) };
         let depth = self.open.len();
         match self.condition(&head, fence.clone()) {
             Some(condition) if !condition.is_shown => {

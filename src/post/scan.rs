@@ -128,6 +128,7 @@ impl<'a> Scanner<'a> {
                 (self.formula_in_code(at).or_else(|| self.formula(at, "$")), 1)
             }
             [b':', b':', b':', ..] => (box_fence(text, at).map(|end| (end, Kind::BoxFence)), 3),
+            [b':', b':', ..] => (short_box_fence(text, at), 2),
             [b'<', b'!', b'-', b'-', ..] => (self.comment(at), 4),
             [b'{', ..] if let Some(end) = self.condition(at) => (Some((end, Kind::Condition)), 1),
             [b'[' | b'@' | b'{' | b'h', ..] if self.layout.in_html(at) => (None, 1),
@@ -343,7 +344,16 @@ fn commented_out(rest: &str, closer: &str) -> usize {
 fn box_fence(text: &str, at: usize) -> Option<usize> {
     let line = starts_line(text, at).then(|| first_line(&text[at..]))?;
     let words = line.trim_start_matches(|c: char| c == ':' || c.is_whitespace());
-    words.chars().next().is_none_or(|c| c.is_alphanumeric() || c == '{').then_some(at + line.len())
+    let is_well_formed = words.chars().next().is_none_or(|c| c.is_alphanumeric() || c == '{');
+    (is_well_formed || condition::is_meant(words)).then_some(at + line.len())
+}
+
+/// `:: content-hidden`, which would publish what it was meant to hide.
+fn short_box_fence(text: &str, at: usize) -> Found {
+    if !starts_line(text, at) || !condition::is_meant(first_line(&text[at..])) {
+        return None;
+    }
+    Some((at + 2, Kind::Mistake("two colons start no box", "write `::: {.content-hidden}`")))
 }
 
 /// Whether only indentation and the marks of quotes and lists stand before `at`.
