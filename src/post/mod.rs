@@ -264,6 +264,8 @@ fn as_display_formula(equation: &Snippet) -> Snippet {
     let mut formula = Snippet::default();
     formula.push_made("$$ ", equation.locate(0));
     formula.push_from(equation, margin..text.len() - margin);
-    formula.push_made(" $$", equation.locate(0));
+    // A line break ends a comment on the last line.
+    let closer = if text.contains('%') { "\n$$" } else { " $$" };
+    formula.push_made(closer, equation.locate(0));
     formula
 }

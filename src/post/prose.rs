@@ -42,7 +42,7 @@ pub(super) struct Builder<'r, 's> {
 
 impl Reader<'_> {
     pub(super) fn blocks(&mut self, text: &Snippet) -> Prose {
-        let atoms = scan::scan(&text.text);
+        let atoms = scan::scan(&text.text, &text.text);
         let masked = scan::mask(&text.text, &atoms);
         front_block::refuse_stray_settings(text, &masked, &mut self.problems);
         self.build(text, &masked, atoms)
@@ -56,7 +56,7 @@ impl Reader<'_> {
         line.push_from(text, 0..text.text.len());
         // Markdown sees one line, but a formula keeps its breaks, which end TeX's comments.
         let joined = line.text.replace('\n', " ");
-        let atoms = scan::scan(&joined);
+        let atoms = scan::scan(&joined, &line.text);
         let masked = scan::mask(&joined, &atoms);
         let mut nodes = self.build(&line, &masked, atoms);
         nodes.retain(|node| {

@@ -76,8 +76,9 @@ pub fn mask(text: &str, atoms: &[Atom]) -> String {
     String::from_utf8(masked).expect("atoms hold whole characters")
 }
 
-pub fn scan(text: &str) -> Vec<Atom> {
-    let mut scanner = Scanner::new(text);
+/// `typed` is `text` with the line breaks that a title or a caption has lost.
+pub fn scan(text: &str, typed: &str) -> Vec<Atom> {
+    let mut scanner = Scanner::new(text, typed);
     let mut atoms = Vec::new();
     let mut at = 0;
     while at < text.len() {
@@ -90,6 +91,7 @@ pub fn scan(text: &str) -> Vec<Atom> {
 
 struct Scanner<'a> {
     text: &'a str,
+    typed: &'a str,
     layout: Layout,
     /// Where the runs of backticks start, by their length.
     ticks: HashMap<usize, Vec<usize>>,
@@ -98,7 +100,7 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(text: &'a str) -> Self {
+    fn new(text: &'a str, typed: &'a str) -> Self {
         let fence = |(at, _)| Some(Atom { range: at..box_fence(text, at)?, kind: Kind::BoxFence });
         let fences: Vec<_> = text.match_indices(":::").filter_map(fence).collect();
         let starts = fences.iter().map(|fence| fence.range.start).collect();
@@ -107,7 +109,7 @@ impl<'a> Scanner<'a> {
             ticks.entry(run_length(text, at)).or_default().push(at);
         }
         let layout = Layout::new(&mask(text, &fences), starts);
-        Scanner { text, layout, ticks, absent_until: HashMap::new() }
+        Scanner { text, typed, layout, ticks, absent_until: HashMap::new() }
     }
 
     /// Where the next piece ends, and what it is, unless it is ordinary Markdown.
@@ -184,10 +186,12 @@ impl<'a> Scanner<'a> {
         });
         let begin = starts_line(self.text, at).then(|| BEGIN.captures(&self.text[at..]))??;
         let closer = format!("\\end{}", &begin[1]);
-        let (close, values) =
-            self.closer(at + begin[0].len(), &closer, self.layout.prose_end(at))?;
-        let end = close + closer.len();
-        Some((end, Kind::Formula { tex: at..end, display: true, values }))
+        let limit = self.layout.prose_end(at);
+        let (end, mut kind) = self.display(at + begin[0].len(), &closer, limit)?;
+        if let Kind::Formula { tex, .. } = &mut kind {
+            *tex = at..end;
+        }
+        Some((end, kind))
     }
 
     fn formula(&mut self, at: usize, closer: &str) -> Found {
@@ -198,8 +202,54 @@ impl<'a> Scanner<'a> {
             true => self.layout.paragraph_end(at),
             false => self.layout.phrase_end(at),
         };
+        if display {
+            return self.display(start, closer, limit);
+        }
         let (close, values) = self.closer(start, closer, limit)?;
         Some((close + closer.len(), Kind::Formula { tex: start..close, display, values }))
+    }
+
+    /// The display whose TeX starts at `start`. A `closer` in a TeX comment does not end it, but
+    /// for one that ends a line of maths, as in `a % why $$`.
+    fn display(&mut self, start: usize, closer: &str, limit: usize) -> Found {
+        let (mut values, mut from) = (Vec::new(), start);
+        let mut opens_with_comment = false;
+        while let Some((close, found)) = self.closer(from, closer, limit) {
+            values.extend(found);
+            let end = close + closer.len();
+            let line_start = self.typed[from..close].rfind('\n').map_or(from, |at| from + at + 1);
+            if let Some(comment) = self.comment_start(line_start..close, &values) {
+                let maths = self.typed[line_start..comment].trim_matches([' ', '\t', '>']);
+                if maths.is_empty() || !ends_line(&self.typed[end..]) {
+                    while values.pop_if(|value| value.range.start > comment).is_some() {}
+                    opens_with_comment |= line_start == start;
+                    from = end + first_line(&self.typed[end..]).len();
+                    continue;
+                }
+            }
+            // In `$$5%$$ of`, the next closer may be another formula's start.
+            if opens_with_comment && !ends_line(&self.typed[end..]) {
+                break;
+            }
+            return Some((end, Kind::Formula { tex: start..close, display: true, values }));
+        }
+        let message = "the end of this formula is in a `%` comment";
+        let hint = "write `\\%` for a percent sign, or end the formula on a line of its own";
+        (from > start).then_some((from, Kind::Mistake(message, hint)))
+    }
+
+    /// Where a TeX comment starts in `line`. A `%` in one of the `values` is Rust's.
+    fn comment_start(&self, line: Range<usize>, values: &[Atom]) -> Option<usize> {
+        let search = |from, to| tex::comment_start(&self.typed[from..to]).map(|at| from + at);
+        let first = values.partition_point(|value| value.range.end <= line.start);
+        let mut from = line.start;
+        for value in &values[first..] {
+            if let Some(start) = search(from, value.range.start.max(from)) {
+                return Some(start);
+            }
+            from = value.range.end;
+        }
+        search(from, line.end)
     }
 
     /// Where the TeX from `start` on ends, and the values in it.
@@ -209,7 +259,6 @@ impl<'a> Scanner<'a> {
         }
         let (mut values, mut depth, mut next) = (Vec::new(), 0_usize, start);
         let mut inner_dollars = Vec::new();
-        let is_display = !matches!(closer, "$" | "\\)");
         while next < limit && inner_dollars.len() <= MAX_INNER_DOLLARS {
             let rest = &self.text.as_bytes()[next..];
             if rest.starts_with(closer.as_bytes()) {
@@ -220,7 +269,6 @@ impl<'a> Scanner<'a> {
             }
             match rest[0] {
                 b'\\' => next += 1,
-                b'\n' if is_display => next += commented_out(&self.text[next + 1..], closer),
                 b'{' => depth += 1,
                 b'}' => depth = depth.saturating_sub(1),
                 b'`' => match self.backticks(next) {
@@ -328,16 +376,10 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// The length of the first line of `rest`, if `closer` stands only in its TeX comment, and else 0.
-/// At the end of a line of maths it closes all the same, as in `a % why $$`.
-fn commented_out(rest: &str, closer: &str) -> usize {
-    let line = first_line(rest);
-    let Some(start) = tex::comment_start(line) else { return 0 };
-    let (maths, comment) = line.split_at(start);
-    let Some((_, after)) = comment.split_once(closer) else { return 0 };
-    let ends_line = after.trim().is_empty() || ATTRIBUTES.is_match(after.trim_start());
-    let has_maths = !maths.trim_matches([' ', '\t', '>']).is_empty();
-    if maths.contains(closer) || (has_maths && ends_line) { 0 } else { line.len() }
+/// Whether nothing but attributes stands between `after` and the end of its line.
+fn ends_line(after: &str) -> bool {
+    let after = after.trim_start_matches([' ', '\t']);
+    after.is_empty() || after.starts_with('\n') || ATTRIBUTES.is_match(after)
 }
 
 /// The end of the `:::` line that starts at `at`.
