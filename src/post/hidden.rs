@@ -22,7 +22,7 @@ pub struct Checkpoint {
 #[derive(Default)]
 pub struct Footnotes {
     marks: Vec<Mark>,
-    texts: Vec<String>,
+    texts: Vec<(String, Span)>,
     /// The footnotes whose text is being read, the innermost last.
     open: Vec<(String, Checkpoint)>,
     /// Those that an earlier reading found no way to.
@@ -76,8 +76,8 @@ impl Footnotes {
         self.marks.push(Mark { label: label.to_lowercase(), span, within });
     }
 
-    pub fn start_text(&mut self, label: &str, start: Checkpoint) {
-        self.texts.push(label.to_lowercase());
+    pub fn start_text(&mut self, label: &str, span: Span, start: Checkpoint) {
+        self.texts.push((label.to_lowercase(), span));
         self.open.push((label.to_lowercase(), start));
     }
 
@@ -93,7 +93,8 @@ impl Footnotes {
         for mark in &self.marks {
             marks_within.entry(mark.within.as_deref()).or_default().push(&mark.label);
         }
-        let mut unreachable: HashSet<_> = self.texts.iter().cloned().collect();
+        let mut unreachable: HashSet<_> =
+            self.texts.iter().map(|(label, _)| label.clone()).collect();
         let mut reached = marks_within.remove(&None).unwrap_or_default();
         while let Some(label) = reached.pop() {
             unreachable.remove(label);
@@ -102,8 +103,21 @@ impl Footnotes {
         unreachable
     }
 
+    pub fn refuse_repeated_texts(&self, problems: &mut Problems) {
+        let mut first = HashMap::new();
+        for (label, span) in &self.texts {
+            let earlier = *first.entry(label).or_insert(*span);
+            if earlier != *span && !problems.is_full() {
+                let source = problems.source;
+                let error = source.error(*span, format!("the footnote `{label}` has two texts"));
+                let error = error.at(source.place(earlier).label("first here"));
+                problems.found.push(error.hint("delete one, or give it another name"));
+            }
+        }
+    }
+
     pub fn refuse_marks_of_hidden_texts(&self, problems: &mut Problems) {
-        let texts: HashSet<_> = self.texts.iter().collect();
+        let texts: HashSet<_> = self.texts.iter().map(|(label, _)| label).collect();
         for mark in self.marks.iter().filter(|mark| !texts.contains(&mark.label)) {
             let message = format!("the text of the footnote `{}` is hidden", mark.label);
             problems.add(mark.span, message, "move it out of the hidden content, or hide this too");

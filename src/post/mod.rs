@@ -92,6 +92,7 @@ pub fn parse_over(source: &Source, inherited: &FrontMatter) -> (Post, Vec<Diagno
         reader = Reader::read(source, inherited, Footnotes::without(unreachable));
     }
     reader.footnotes.refuse_marks_of_hidden_texts(&mut reader.problems);
+    reader.footnotes.refuse_repeated_texts(&mut reader.problems);
     reader.enforce_limits();
     target::finish(&mut reader.post.targets, &mut reader.problems);
     (reader.post, reader.problems.found)

@@ -114,7 +114,8 @@ impl Reader<'_> {
                 Event::Start(Tag::FootnoteDefinition(label)) => {
                     let label = builder.unmasked(&label, &range).to_string();
                     let start = builder.checkpoint();
-                    builder.reader.footnotes.start_text(&label, start);
+                    let span = text.span(range.start..range.start + "[^".len());
+                    builder.reader.footnotes.start_text(&label, span, start);
                     builder.event(Event::Start(Tag::FootnoteDefinition(label.into())), range);
                 }
                 Event::Start(Tag::HtmlBlock) => builder.html_block(&mut events),
