@@ -220,6 +220,7 @@ pub fn html_settings<'a>(format: &Field<'a>, problems: &mut Problems<'a>) -> Vec
                 let hint = "did you mean `html`?";
                 problems.add(field.span, format!("unknown format `{}`", field.key), hint);
             }
+            problems.keep(refuse_draft_in_format(&field));
             settings.push(field);
         } else if field.is_mapping() {
             of_html.extend(field.nested(problems));
@@ -229,7 +230,7 @@ pub fn html_settings<'a>(format: &Field<'a>, problems: &mut Problems<'a>) -> Vec
     }
     let is_ours = |field: &Field| {
         let ours = keys::OPTIONS.into_iter().chain(["execute", "draft", "number-sections"]);
-        near_miss(&field.key, ours).is_some()
+        near_miss(&field.key, ours).is_some() || is_unpublished(field) != Ok(false)
     };
     settings.retain(is_ours);
     for field in of_html {
@@ -240,6 +241,18 @@ pub fn html_settings<'a>(format: &Field<'a>, problems: &mut Problems<'a>) -> Vec
         }
     }
     settings
+}
+
+/// The settings of another format than HTML are not read, so a draft there would be published.
+fn refuse_draft_in_format(format: &Field) -> Result<()> {
+    for (start, line) in format.value.lines() {
+        if line.split(['{', ',']).any(keys::makes_draft) && !line.trim_start().starts_with('#') {
+            let message = format!("under `{}`, this does not make the post a draft", format.key);
+            let hint = "give it a line of its own, as far left as `format`";
+            return Err(format.error_at_line(start, line, message).hint(hint));
+        }
+    }
+    Ok(())
 }
 
 /// None for `inputs:` with nothing after it. Only `[]` says that a post reads no file.

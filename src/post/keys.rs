@@ -51,15 +51,24 @@ pub fn flag(word: &str) -> Option<bool> {
 
 /// Whether all that `line` says is to keep something off the site, in YAML, TOML or JSON.
 pub fn hides(line: &str) -> bool {
-    let Some((key, value)) = line.split_once([':', '=', '：']) else { return false };
+    // With a capital, as in "Output: false", these are prose.
+    makes_draft(line) || matches!(switch(line), Some(("echo" | "output" | "include", false)))
+}
+
+pub fn makes_draft(line: &str) -> bool {
+    match switch(line) {
+        Some((key, true)) => key.eq_ignore_ascii_case("draft"),
+        Some((key, false)) => key == "published",
+        None => false,
+    }
+}
+
+/// The key and the value of a line that turns something on or off.
+fn switch(line: &str) -> Option<(&str, bool)> {
+    let (key, value) = line.split_once([':', '=', '：'])?;
     let is_mark = |c: char| is_dash(c) || is_blank(c) || "\"'{},".contains(c);
     let value = value.split('#').next().unwrap_or(value);
-    let is_set_to = |wanted| flag(value.trim_matches(is_mark)) == Some(wanted);
-    match key.trim_matches(is_mark) {
-        // With a capital, as in "Output: false", these are prose.
-        "published" | "echo" | "output" | "include" => is_set_to(false),
-        key => key.eq_ignore_ascii_case("draft") && is_set_to(true),
-    }
+    Some((key.trim_matches(is_mark), flag(value.trim_matches(is_mark))?))
 }
 
 /// A hyphen, or what an editor makes of one or several.

@@ -80,6 +80,12 @@ impl<'a> Field<'a> {
         self.source.error(self.span, message)
     }
 
+    /// An error at the words of `line`, which starts at `start` in the value.
+    pub fn error_at_line(&self, start: usize, line: &str, message: String) -> Diagnostic {
+        let from = start + line.len() - line.trim_start().len();
+        self.source.error(self.value.span(from..from + line.trim().len()), message)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.parse::<()>().is_ok()
     }
@@ -217,11 +223,9 @@ impl<'a> Field<'a> {
                     || (start > 0 && (keys::hides(words) || (is_plain && is_key)))
             };
             if is_folded {
-                let from = start + line.len() - line.trim_start().len();
                 let message = format!("this is read as a part of `{}`, and sets nothing", self.key);
                 let hint = format!("give it a line of its own, as far left as `{}`", self.key);
-                let span = self.value.span(from..from + words.len());
-                return Err(self.source.error(span, message).hint(hint));
+                return Err(self.error_at_line(start, line, message).hint(hint));
             }
         }
         Ok(())
