@@ -32,6 +32,9 @@ pub mod figure;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+pub mod build;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -45,6 +48,9 @@ pub mod disk;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod post;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod project;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod render;

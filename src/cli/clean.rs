@@ -1,11 +1,12 @@
 //! `clean`.
 
-use super::{Location, Outcome, output};
+use super::location::Location;
+use super::output;
 use crate::diagnostic::Diagnostic;
 use crate::run::clear_shared_cache;
 use std::process::ExitCode;
 
-pub fn clean(location: &Location, all: bool) -> Outcome {
+pub fn clean(location: &Location, all: bool) -> Result<ExitCode, Vec<Diagnostic>> {
     match location.project() {
         Ok(project) => {
             let _lock = project.lock()?;

@@ -1,10 +1,10 @@
 //! `init` and `new`.
 
-use super::{Outcome, output};
+use super::output;
 use crate::diagnostic::{Diagnostic, Level};
+use crate::project::Project;
+use crate::project::starter::{self, GitSource, Workflow};
 use crate::run::Toolchain;
-use crate::site::Project;
-use crate::site::starter::{self, GitSource, Workflow};
 use clap::Args;
 use std::path::Path;
 use std::process::ExitCode;
@@ -29,7 +29,7 @@ fn commit(typed: &str) -> Result<String, &'static str> {
     Err("give a commit's hash, since a branch or a tag can move")
 }
 
-pub fn project(folder: &Path, flags: WorkflowFlags) -> Outcome {
+pub fn project(folder: &Path, flags: WorkflowFlags) -> Result<ExitCode, Vec<Diagnostic>> {
     let has_flags = flags.git.is_some() || flags.rev.is_some() || flags.pages;
     let docbuild = GitSource::choose(flags.git, flags.rev)?;
     let report = |name: &str, is_new| {
@@ -66,7 +66,7 @@ pub fn project(folder: &Path, flags: WorkflowFlags) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn post(title: &str) -> Outcome {
+pub fn post(title: &str) -> Result<ExitCode, Vec<Diagnostic>> {
     let project = Project::find(None).or_else(|_| {
         std::fs::create_dir("posts")
             .map_err(|error| Diagnostic::cannot("make the folder `posts`", error.kind()))?;

@@ -1,9 +1,9 @@
 //! A report as JUnit XML: a suite for each post, with its tests and one case for all the rest.
 
+use crate::build::{PostReport, Report};
 use crate::check::{Test, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::render::html::escape;
-use crate::site::{PostReport, Report};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;

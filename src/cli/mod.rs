@@ -3,14 +3,16 @@
 mod clean;
 mod init;
 mod junit;
+mod location;
 mod output;
 mod posts;
 mod serve;
 mod timings;
 
-use crate::diagnostic::Diagnostic;
-use crate::site::{Goal, Project};
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use crate::build::Goal;
+use crate::diagnostic::{Diagnostic, near_miss};
+use clap::{CommandFactory, Parser, Subcommand};
+use location::Location;
 use posts::Posts;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -104,17 +106,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
-struct Location {
-    /// A folder of posts, or one post [default: posts]
-    path: Option<PathBuf>,
-}
-
-/// Why a command could not start.
-struct Refusal(Vec<Diagnostic>);
-
-type Outcome = Result<ExitCode, Refusal>;
-
 pub fn main() -> ExitCode {
     let Arguments { command, build } = Arguments::parse();
     let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
@@ -123,17 +114,33 @@ pub fn main() -> ExitCode {
         .spawn(|| run(command.unwrap_or(Command::Build(build))))
         .expect("a thread can start")
         .join();
-    done.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).unwrap_or_else(
-        |Refusal(problems)| {
-            output::problems(&problems.iter().collect::<Vec<_>>(), None);
+    match done.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+        Ok(status) => status,
+        Err(problems) => {
+            output::problems(&Vec::from_iter(&problems), None);
             ExitCode::from(2)
-        },
-    )
+        }
+    }
 }
 
-fn run(command: Command) -> Outcome {
+/// A mistyped command would be taken for the path of a build.
+fn refuse_mistyped_command(location: &Location) -> Result<(), Diagnostic> {
+    let Some(path) = location.path.as_ref().filter(|path| !path.exists()) else { return Ok(()) };
+    let arguments = Arguments::command();
+    let commands = arguments.get_subcommands().map(clap::Command::get_name);
+    match (near_miss(&path.to_string_lossy(), commands), location.project()) {
+        (Some(meant), Err(error)) => Err(error.hint(format!("did you mean `{meant}`?"))),
+        _ => Ok(()),
+    }
+}
+
+/// An `Err` says why the command could not start.
+fn run(command: Command) -> Result<ExitCode, Vec<Diagnostic>> {
     match command {
-        Command::Build(posts) => posts.build(Goal::Build),
+        Command::Build(posts) => {
+            refuse_mistyped_command(&posts.location)?;
+            posts.build(Goal::Build)
+        }
         Command::Check(posts) => posts.build(Goal::Check),
         Command::Accept { posts, prune } => posts.build(Goal::Accept { prune }),
         Command::Twins { posts, write } => posts.twins(write),
@@ -147,30 +154,5 @@ fn run(command: Command) -> Outcome {
             output::say(String::from_utf8_lossy(&script).trim_end());
             Ok(ExitCode::SUCCESS)
         }
-    }
-}
-
-impl Location {
-    fn project(&self) -> Result<Project, Diagnostic> {
-        Project::find(self.path.as_deref()).map_err(|error| {
-            let (arguments, typed) =
-                (Arguments::command(), self.path.as_ref().map(|path| path.to_string_lossy()));
-            error.suggest(
-                &typed.unwrap_or_default(),
-                arguments.get_subcommands().map(clap::Command::get_name),
-            )
-        })
-    }
-}
-
-impl From<Diagnostic> for Refusal {
-    fn from(problem: Diagnostic) -> Self {
-        Refusal(vec![problem])
-    }
-}
-
-impl From<Vec<Diagnostic>> for Refusal {
-    fn from(problems: Vec<Diagnostic>) -> Self {
-        Refusal(problems)
     }
 }

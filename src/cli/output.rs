@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, github};
 use crate::disk;
-use crate::site::Project;
+use crate::project::Project;
 use std::env;
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::{Path, PathBuf};

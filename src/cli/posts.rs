@@ -1,10 +1,12 @@
 //! `build`, `check`, `accept` and `twins`: the commands that go through posts and report on each.
 
-use super::{Location, Outcome, junit, output, timings};
+use super::location::Location;
+use super::{junit, output, timings};
+use crate::build::{self, Goal, Policy, Report};
 use crate::check::Verdict;
 use crate::diagnostic::{Diagnostic, Progress, counted};
 use crate::disk;
-use crate::site::{self, Goal, Plan, Project, Report, Shard};
+use crate::project::{Project, Shard};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use std::path::PathBuf;
@@ -14,7 +16,7 @@ use std::time::Instant;
 #[derive(Args)]
 pub struct Posts {
     #[command(flatten)]
-    location: Location,
+    pub location: Location,
     /// Take only part I of N disjoint parts of the posts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -36,47 +38,35 @@ enum Format {
 }
 
 impl Posts {
-    pub(super) fn build(&self, goal: Goal) -> Outcome {
+    pub(super) fn build(&self, goal: Goal) -> Result<ExitCode, Vec<Diagnostic>> {
         let in_ci = std::env::var("CI")
             .is_ok_and(|value| !["", "0", "false"].contains(&value.to_lowercase().as_str()));
-        let plan = Plan {
-            strict: goal == Goal::Check || in_ci,
-            goal,
-            shard: self.shard,
-            timed: self.timings,
-            ..Plan::default()
-        };
-        let (verb, after_failure) = match plan.goal {
+        let (verb, after_failure) = match goal {
             Goal::Check => ("checked", ""),
             Goal::Accept { .. } => ("accepted", "; a post with a problem keeps its record"),
             _ => ("built", "; site/ is as it was"),
         };
-        self.report(
-            |project, progress| site::build(project, &plan, progress),
-            |project, report| {
-                let (posts, tests) = (
-                    counted(report.posts.len(), "post"),
-                    report.posts.iter().flat_map(|post| &post.tests),
-                );
-                let passed =
-                    counted(tests.filter(|test| test.verdict == Verdict::Passed).count(), "test");
-                let place = if plan.goal == Goal::Build {
-                    format!(" into {}/", project.typed(&project.root.join("site")))
-                } else {
-                    String::new()
-                };
-                if report.failed() {
-                    failure(report, "post") + after_failure
-                } else {
-                    format!("{verb} {posts}{place}; {passed} passed")
-                }
-            },
-        )
+        let mut policy = Policy { shard: self.shard, timed: self.timings, ..Policy::of(goal) };
+        policy.requires_records |= in_ci;
+        let summary = |project: &Project, report: &Report| {
+            if report.failed() {
+                return failure(report, "post") + after_failure;
+            }
+            let tests = report.posts.iter().flat_map(|post| &post.tests);
+            let passed =
+                counted(tests.filter(|test| test.verdict == Verdict::Passed).count(), "test");
+            let mut done = format!("{verb} {}", counted(report.posts.len(), "post"));
+            if policy.writes_site {
+                done += &format!(" into {}/", project.typed(&project.site()));
+            }
+            format!("{done}; {passed} passed")
+        };
+        self.report(|project, progress| build::build(project, &policy, progress), summary)
     }
 
-    pub(super) fn twins(&self, write: bool) -> Outcome {
+    pub(super) fn twins(&self, write: bool) -> Result<ExitCode, Vec<Diagnostic>> {
         self.report(
-            |project, progress| site::twins(project, self.shard, write, progress),
+            |project, progress| build::twins(project, self.shard, write, progress),
             |_, report| match report.failed() {
                 true => failure(report, "twin"),
                 false if write => format!("ran {}", counted(report.posts.len(), "twin")),
@@ -92,7 +82,7 @@ impl Posts {
         &self,
         run: impl FnOnce(&Project, &Progress) -> Result<Report, Vec<Diagnostic>>,
         summary: impl Fn(&Project, &Report) -> String,
-    ) -> Outcome {
+    ) -> Result<ExitCode, Vec<Diagnostic>> {
         let (start, progress) = (Instant::now(), Progress::start());
         let project = self.location.project();
         let started = project
@@ -122,7 +112,9 @@ impl Posts {
         if self.timings {
             output::tell(&timings::table(&times, start.elapsed()));
         }
-        if let Some(project) = project.as_ref().filter(|_| status < 2) {
+        if let Some(project) = &project
+            && status < 2
+        {
             output::tell(&summary(project, &report));
         }
         if let Some(path) = &self.junit {

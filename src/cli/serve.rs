@@ -1,12 +1,12 @@
 //! `serve`.
 
-use super::{Outcome, output};
-use crate::diagnostic::counted;
+use super::output;
+use crate::diagnostic::{Diagnostic, counted};
+use crate::project::Project;
 use crate::serve::Server;
-use crate::site::Project;
 use std::process::ExitCode;
 
-pub fn serve(project: Project, port: Option<u16>) -> Outcome {
+pub fn serve(project: Project, port: Option<u16>) -> Result<ExitCode, Vec<Diagnostic>> {
     let server = Server::start(&project, port)?;
     output::say(&format!("serving {}", server.url()));
     server.run(&project, |report, took| {

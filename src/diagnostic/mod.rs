@@ -98,6 +98,14 @@ impl Diagnostic {
     }
 }
 
+/// The value of `result`. If it has none, its problems are added to `problems`.
+pub fn keep<T>(
+    result: std::result::Result<T, impl Into<Vec<Diagnostic>>>,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<T> {
+    result.map_err(|found| problems.extend(found.into())).ok()
+}
+
 impl From<Diagnostic> for Vec<Diagnostic> {
     fn from(problem: Diagnostic) -> Self {
         vec![problem]

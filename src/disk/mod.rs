@@ -1,19 +1,24 @@
 //! Files that are written whole or not at all, and known by their content.
 
 mod digest;
+mod fingerprint;
+pub mod folders;
+mod paths;
 mod reads;
-mod seal;
+mod scratch;
 
 pub use digest::Digest;
+pub use fingerprint::{FileFingerprint, FileTime};
+pub use paths::{folded, is_hidden, normalized, relative};
 pub use reads::Reads;
-pub use seal::Seal;
+pub use scratch::{SCRATCH, cannot_cache, scratch_in};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs;
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// How the name of a file that is still being written begins.
 pub const UNFINISHED: &str = ".docbuild-unfinished-";
@@ -72,28 +77,4 @@ pub fn files_under(folder: &Path, enter: impl Fn(&Path) -> bool) -> Vec<PathBuf>
     let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     let entries = walk.filter_entry(|entry| entry.depth() == 0 || enter(entry.path())).flatten();
     entries.filter(|entry| !entry.file_type().is_dir()).map(|entry| entry.into_path()).collect()
-}
-
-pub fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
-
-/// `path` without its `.` and `..` parts.
-pub fn normalized(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
-            Component::CurDir => {}
-            _ => normal.push(part),
-        }
-    }
-    normal
-}
-
-/// The way to `path` from `folder`. Both are absolute, or both start at one place.
-pub fn relative(path: &Path, folder: &Path) -> PathBuf {
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let ups = folder.components().skip(shared).map(|_| Component::ParentDir);
-    ups.chain(path.components().skip(shared)).collect()
 }

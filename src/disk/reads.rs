@@ -1,7 +1,7 @@
 //! What a cached result was made from, beyond its key.
 
-use super::seal::Stamp;
-use super::{Digest, Seal};
+use super::fingerprint::Stamp;
+use super::{Digest, FileFingerprint};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -11,7 +11,7 @@ use std::time::SystemTime;
 /// Files and environment variables, as they were when they were read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reads {
-    files: BTreeMap<PathBuf, Option<Seal>>,
+    files: BTreeMap<PathBuf, Option<FileFingerprint>>,
     variables: BTreeMap<String, Digest>,
     /// Nobody knows what was read, as when a file changed while it was in use.
     unknown: bool,
@@ -36,10 +36,10 @@ impl Reads {
     /// Adds a file that was read at some time after `since`. A relative path starts at `base`.
     pub fn add_file(&mut self, base: &Path, path: PathBuf, since: SystemTime) {
         let full = base.join(&path);
-        let seal = Seal::of(&full, None);
+        let fingerprint = FileFingerprint::of(&full, None);
         let is_unchanged = full.metadata().is_ok_and(|file| Stamp::of(&file).is_before(since));
-        self.unknown |= seal.is_none() || !is_unchanged;
-        self.files.insert(path, seal);
+        self.unknown |= fingerprint.is_none() || !is_unchanged;
+        self.files.insert(path, fingerprint);
     }
 
     /// As [`Reads::add_file`], for a file that need not be there, but counts once it is.
@@ -57,8 +57,8 @@ impl Reads {
 
     /// Whether everything is still as it was.
     pub fn hold(&self, base: &Path) -> bool {
-        let same = |(path, old): (&PathBuf, &Option<Seal>)| {
-            Seal::of(&base.join(path), old.as_ref()).map(|now| now.digest)
+        let same = |(path, old): (&PathBuf, &Option<FileFingerprint>)| {
+            FileFingerprint::of(&base.join(path), old.as_ref()).map(|now| now.digest)
                 == old.map(|old| old.digest)
         };
         !self.unknown
@@ -67,7 +67,9 @@ impl Reads {
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&Path, Digest)> {
-        self.files.iter().filter_map(|(path, seal)| Some((path.as_path(), seal.as_ref()?.digest)))
+        self.files
+            .iter()
+            .filter_map(|(path, fingerprint)| Some((path.as_path(), fingerprint.as_ref()?.digest)))
     }
 
     pub fn variables(&self) -> impl Iterator<Item = &str> {

@@ -1,109 +1,30 @@
-//! Post → program → transcript: the toolchain, the caches and the child processes.
+//! Post → program → executable → recording → transcript.
 //!
-//! Cargo builds the runtime and any declared crates once, as [`Library`]s. Each post becomes a
-//! [`Program`], which `rustc` alone compiles against them. Running it leaves a [`Recording`], which
-//! reads as a [`Transcript`] of what each step showed and asserted.
+//! | folder | takes → gives |
+//! |---|---|
+//! | `libraries` | the runtime's sources, declared crates → a [`Library`] of each, built once by cargo |
+//! | `program` | a post's cells → one Rust module, the [`Program`] |
+//! | `compiler` | programs, libraries → executables, by rustc alone |
+//! | `runner` | an executable → a [`Recording`] of its events and printed text |
+//! | `transcript` | a recording → a [`Transcript`] of what each step showed and asserted |
+//!
+//! Nothing here decides to skip a post's compilation or its run. That is `build::reuse`.
 
-mod assertions;
-mod caught;
-mod compile;
-mod debug_impls;
+mod compiler;
 mod dep_info;
-mod early_end;
-mod edit;
-mod exact;
-mod execute;
-mod generate;
+mod job;
 mod libraries;
 mod process;
 mod program;
-mod reader;
-mod rustc;
-mod rustc_messages;
-mod scratch;
-mod sealed;
-mod shape;
-mod sharing;
-mod test_functions;
-mod tokens;
+mod runner;
 mod toolchain;
 mod transcript;
-mod verdicts;
 
-pub use compile::Compiled;
-pub use exact::{Exact, MatrixFields};
-pub use execute::Recording;
-pub use libraries::{Library, Locking, Request, clear_shared_cache};
-pub use process::{Cancel, End, capture};
+pub use compiler::{Compiled, Compiler};
+pub use job::Job;
+pub use libraries::{Libraries, Library, Locking, Request, clear_shared_cache, runtime_version};
+pub use process::{Cancel, Captured, End, capture};
 pub use program::Program;
-pub use scratch::{SCRATCH, cannot_cache};
+pub use runner::{Recording, Runner};
 pub use toolchain::Toolchain;
-pub use transcript::{Output, Played, TestRun, Transcript, Written};
-
-use crate::diagnostic::{Progress, Result, Source};
-use crate::disk::Digest;
-use crate::post::Post;
-use libraries::Libraries;
-use std::path::PathBuf;
-use std::sync::Arc;
-use tempfile::TempDir;
-
-/// All that it takes to compile and run the posts of one project.
-pub struct Workshop<'a> {
-    pub toolchain: Toolchain,
-    /// The project's cache folder.
-    cache: PathBuf,
-    pub cancel: &'a Cancel,
-    pub progress: &'a Progress,
-    libraries: Libraries<'a>,
-}
-
-/// A post that is ready to be compiled and run.
-pub struct Job<'a> {
-    pub slug: &'a str,
-    pub source: &'a Source,
-    pub post: &'a Post,
-    pub program: Program,
-    /// Where its relative paths start.
-    pub folder: PathBuf,
-    pub library: Option<Arc<Library>>,
-}
-
-impl<'a> Workshop<'a> {
-    pub fn new(
-        toolchain: Toolchain,
-        cache: PathBuf,
-        cancel: &'a Cancel,
-        progress: &'a Progress,
-    ) -> Self {
-        let project = cache.parent().unwrap_or(&cache).to_path_buf();
-        let libraries = Libraries::new(toolchain.clone(), project, cache.clone(), cancel, progress);
-        Workshop { toolchain, cache, cancel, progress, libraries }
-    }
-
-    pub fn runtime_version() -> &'static str {
-        libraries::runtime_version()
-    }
-
-    pub fn dependencies(&self, request: &Request, locking: Locking) -> Result<Arc<Library>> {
-        self.libraries.declared(request, locking)
-    }
-
-    /// Deletes what is cached for posts other than these.
-    pub fn forget_all_but<'s>(&self, slugs: impl Iterator<Item = &'s str>) {
-        let kept: std::collections::HashSet<_> = slugs.map(|slug| self.shelf(slug)).collect();
-        let shelves = std::fs::read_dir(self.cache.join("posts")).into_iter().flatten().flatten();
-        for shelf in shelves.map(|entry| entry.path()).filter(|shelf| !kept.contains(shelf)) {
-            let _ = std::fs::remove_dir_all(shelf);
-        }
-    }
-
-    /// The folder that holds one post's latest program and recording.
-    fn shelf(&self, slug: &str) -> PathBuf {
-        self.cache.join("posts").join(Digest::of(&slug).to_string())
-    }
-
-    pub fn scratch(&self) -> Result<TempDir> {
-        scratch::scratch_in(&self.cache)
-    }
-}
+pub use transcript::{Exact, Output, Played, TestRun, Transcript, Written};

@@ -1,7 +1,7 @@
 //! Finding the Rust toolchain, without starting it when the answer cannot have changed.
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::disk::{self, Digest, Seal};
+use crate::disk::{self, Digest, FileFingerprint};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,7 +23,11 @@ impl Toolchain {
         let rustc = named_rustc().ok_or_else(|| missing("rustc"))?;
         let (memo, choice) = (cache.join("toolchain"), choice(&rustc, root));
         let key = |toolchain: &Toolchain| {
-            Digest::of(&(env!("DOCBUILD_BUILD"), choice, Seal::glance(&toolchain.rustc)))
+            Digest::of(&(
+                env!("DOCBUILD_BUILD"),
+                choice,
+                FileFingerprint::of_metadata(&toolchain.rustc),
+            ))
         };
         if let Some((old_key, toolchain)) = disk::load::<(Digest, Toolchain)>(&memo)
             && old_key == key(&toolchain)
@@ -33,7 +37,9 @@ impl Toolchain {
 
         let tools = Path::new(ask(&rustc, root, "--print=sysroot")?.trim()).join("bin");
         let real = tools.join("rustc");
-        let same = |other: &Path| Seal::glance(&rustc) == Seal::glance(other);
+        let same = |other: &Path| {
+            FileFingerprint::of_metadata(&rustc) == FileFingerprint::of_metadata(other)
+        };
         // Any other wrapper may choose its compiler in ways that cannot be seen from here.
         let is_known = real.is_file() && (same(&real) || same(&rustc.with_file_name("rustup")));
         let rustc = if is_known { real } else { rustc };
@@ -94,7 +100,12 @@ fn choice(rustc: &Path, root: &Path) -> Digest {
     let files: Vec<_> =
         pins.chain([home.join("settings.toml")]).map(|file| fs::read(file).ok()).collect();
     let paths = [rustc, root, &home].map(Path::as_os_str);
-    Digest::of(&(paths, Seal::glance(rustc), env::var_os("RUSTUP_TOOLCHAIN"), files))
+    Digest::of(&(
+        paths,
+        FileFingerprint::of_metadata(rustc),
+        env::var_os("RUSTUP_TOOLCHAIN"),
+        files,
+    ))
 }
 
 fn named_rustc() -> Option<PathBuf> {

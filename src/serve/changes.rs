@@ -5,7 +5,8 @@
 
 use super::runs::Run;
 use crate::disk::Digest;
-use crate::site::Project;
+use crate::disk::folders::SUPPORTING;
+use crate::project::{METADATA, Project, QUARTO, SETTINGS, is_post};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -57,9 +58,10 @@ impl Changes {
     fn is_source(&self, path: &Path) -> bool {
         let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_under = |name: &&str| path.starts_with(self.project.root.join(name));
-        ["md", "qmd", "bib", "rs"].contains(&ending.as_str())
+        is_post(path)
+            || ["bib", "rs"].contains(&ending.as_str())
             || path.ends_with("Cargo.toml")
-            || path.file_stem().is_some_and(|stem| stem == "_metadata" || stem == "_quarto")
-            || ["docbuild.yaml", "templates", "refs"].iter().any(is_under)
+            || path.file_stem().is_some_and(|stem| stem == METADATA || stem == QUARTO)
+            || SUPPORTING.iter().chain([&SETTINGS]).any(is_under)
     }
 }

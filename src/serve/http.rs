@@ -1,11 +1,12 @@
 //! Answering the browser: the preview's files, news of builds, and trials with moved controls.
 
-use super::runs::{Run, Runs};
+use super::runs::Runs;
 use super::status::{News, Status};
+use crate::build::Goal;
 use crate::cell::control::Moved;
 use crate::diagnostic::Diagnostic;
+use crate::project::Project;
 use crate::render::html::escape;
-use crate::site::{Goal, Project};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::json;
@@ -126,14 +127,15 @@ impl Responder {
         }
         // Asked before the file is read, so that the page never thinks itself newer than it is.
         let news = self.status.after("", FIRST_BUILD);
+        let is_built = !news.build.is_empty();
         let content =
-            fs::read(self.project.preview().join(&path)).ok().filter(|_| !news.build.is_empty());
+            if is_built { fs::read(self.project.preview().join(&path)).ok() } else { None };
         match (path.strip_suffix(".html"), content) {
             (Some(slug), Some(html)) => {
                 answer(200, "html", live(&String::from_utf8_lossy(&html), slug, &news))
             }
             (Some(slug), None) => {
-                let is_coming = news.build.is_empty()
+                let is_coming = !is_built
                     || news
                         .problems
                         .iter()
@@ -157,8 +159,7 @@ impl Responder {
             return answer(404, "txt", "No such post.");
         };
         let project = Project { chosen: file.path, ..self.project.clone() };
-        let run = |cancel| super::build(&project, Goal::Trial(moved), cancel);
-        let report = self.runs.start(Run::Trial, run).unwrap_or_default();
+        let report = self.runs.build(&project, Goal::Trial(moved)).unwrap_or_default();
         let outcome = json!({ "html": report.trial, "problems": News::problems_of(&report) });
         answer(200, "json", outcome.to_string())
     }

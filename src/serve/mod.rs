@@ -9,11 +9,12 @@ mod runs;
 mod status;
 mod watch;
 
-use crate::diagnostic::{Diagnostic, Progress};
-use crate::run::{Cancel, Toolchain};
-use crate::site::{self, Goal, Plan, Project, Report};
+use crate::build::{Goal, Report};
+use crate::diagnostic::Diagnostic;
+use crate::project::Project;
+use crate::run::Toolchain;
 use http::Responder;
-use runs::{Run, Runs};
+use runs::Runs;
 use status::Status;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
@@ -73,21 +74,12 @@ impl Server {
         responder.spawn(self.listener)?;
         loop {
             let start = Instant::now();
-            if let Some(report) = runs.start(Run::Build, |stop| build(project, Goal::Preview, stop))
-            {
-                watcher.also_watch(&report.outside);
+            if let Some(report) = runs.build(project, Goal::Preview) {
+                watcher.also_watch(&report.watched);
                 status.publish(&report);
                 on_build(&report, start.elapsed());
             }
             watcher.wait_for_change();
         }
     }
-}
-
-/// None if it was overtaken. What would end another command is here a problem like any other.
-fn build(project: &Project, goal: Goal, cancel: Cancel) -> Option<Report> {
-    let plan = Plan { goal, cancel, ..Plan::default() };
-    let report = site::build(project, &plan, &Progress::start())
-        .unwrap_or_else(|problems| Report { problems, ..Report::default() });
-    (!plan.cancel.is_set()).then_some(report)
 }

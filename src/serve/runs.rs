@@ -1,5 +1,8 @@
 //! What is running now, and the means to stop it.
 
+use crate::build::{Goal, Policy, Report, build};
+use crate::diagnostic::Progress;
+use crate::project::Project;
 use crate::run::Cancel;
 use std::sync::{Arc, Mutex};
 
@@ -19,16 +22,21 @@ pub enum Run {
 }
 
 impl Runs {
-    /// Does `work`, after stopping any trial: those hold the project's lock, and are out of date.
-    pub fn start<T>(&self, run: Run, work: impl FnOnce(Cancel) -> T) -> T {
-        let this = Arc::new(Running { run, cancel: Cancel::default() });
+    /// Builds the project, after stopping any trial: those hold the project's lock, and are out of
+    /// date. None if it was overtaken.
+    pub fn build(&self, project: &Project, goal: Goal) -> Option<Report> {
+        let run = if matches!(goal, Goal::Trial(_)) { Run::Trial } else { Run::Build };
+        let policy = Policy::of(goal);
+        let this = Arc::new(Running { run, cancel: policy.cancel.clone() });
         let mut all = self.0.lock().unwrap();
         all.iter().filter(|other| other.run == Run::Trial).for_each(|trial| trial.cancel.set());
         all.push(Arc::clone(&this));
         drop(all);
-        let done = work(this.cancel.clone());
+        // What would end another command is here a problem like any other.
+        let report = build(project, &policy, &Progress::start())
+            .unwrap_or_else(|problems| Report { problems, ..Report::default() });
         self.0.lock().unwrap().retain(|other| !Arc::ptr_eq(other, &this));
-        done
+        if policy.cancel.is_set() { None } else { Some(report) }
     }
 
     /// A build before a trial, which may only be waiting for it.

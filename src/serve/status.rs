@@ -1,7 +1,7 @@
 //! The latest build's news, for the pages that wait for it.
 
+use crate::build::Report;
 use crate::diagnostic::Diagnostic;
-use crate::site::Report;
 use serde::Serialize;
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, SystemTime};

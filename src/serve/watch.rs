@@ -3,7 +3,8 @@
 use super::changes::{Change, Changes};
 use super::runs::{Run, Runs};
 use crate::disk;
-use crate::site::Project;
+use crate::disk::folders::GENERATED;
+use crate::project::Project;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::{HashMap, HashSet};
@@ -118,7 +119,7 @@ impl Watches {
             folder.ends_with("target")
                 && self.root.join(folder).with_file_name("Cargo.toml").exists()
         };
-        let is_output = ["site", "target", "node_modules"].iter().any(|top| within.starts_with(top))
+        let is_output = GENERATED.iter().any(|top| within.starts_with(top))
             || within.ancestors().any(is_cargos)
             // This command's own messages, perhaps.
             || (within.iter().count() == 1 && name.ends_with(".log"));

@@ -1,93 +1,98 @@
 //! Bringing the posts' files, the lists and the assets together into one site.
 
-use super::Report;
-use super::links;
-use super::listing::Listing;
-use super::memo::Page;
-use super::pipeline::Build;
-use super::publish::{ASSETS, LISTING, Owned};
-use super::work::Outcome;
+use super::page::Page;
+use super::publish::{ASSETS, LISTS, Owned, SiteFile};
+use super::writer::SiteWriter;
 use crate::diagnostic::Diagnostic;
+use crate::post::Link;
+use crate::project::{Catalog, PostSource, Project, links};
 use std::collections::HashSet;
-use std::sync::Arc;
 
-impl Build<'_> {
-    /// Publishes unless something has failed. Returns the listing, if this build makes one.
-    pub(super) fn assemble(
+/// All that one build puts into the site.
+pub struct Assembly<'a> {
+    pub posts: Vec<PostFiles<'a>>,
+    pub assets: Option<Vec<SiteFile>>,
+    /// None if this build leaves the lists as they are.
+    pub lists: Option<Vec<SiteFile>>,
+    /// Whether drafts have pages.
+    pub has_drafts: bool,
+}
+
+pub struct PostFiles<'a> {
+    pub source: &'a PostSource,
+    /// None if the post has no page fit to show.
+    pub page: Option<&'a Page>,
+    /// The copies of the files that it links to.
+    pub linked: &'a [SiteFile],
+    /// Its links to files that only a build makes, with their paths in the site.
+    pub to_generated: &'a [(String, Link)],
+}
+
+impl Assembly<'_> {
+    /// Links to files that this build has not made, and that no other would. Each comes with the
+    /// index of its post.
+    pub fn broken_links(
         &self,
-        outcomes: &mut [Outcome],
-        report: &mut Report,
-    ) -> Option<Listing> {
-        let (goal, shard) = (&self.plan.goal, self.plan.shard);
-        let pages: Vec<_> =
-            outcomes.iter().filter_map(|outcome| self.page_to_list(outcome)).collect();
-        let entries: Vec<_> = pages.iter().map(|page| &page.entry).collect();
-        let lists =
-            goal.is_live() || (self.project.chosen == self.project.posts && shard.is_none());
-        let assets = report.keep(self.assets());
-        let listing = lists.then(|| report.keep(self.listing(&entries))).flatten();
-        let search = lists.then(|| report.keep(self.search_data(&entries))).flatten();
-
-        let mut owned = Owned::new();
-        if let Some(files) = &assets {
-            owned.insert(ASSETS, files.iter().collect());
-        }
-        if let Some(listing) = &listing {
-            owned.insert(LISTING, listing.files.iter().chain(&search).collect());
-        }
-        for Outcome { listed, page, linked, .. } in &*outcomes {
-            if let Some(page) = page {
-                owned.insert(&listed.slug, page.files.iter().chain(linked).collect());
-            }
-        }
-        let broken_links = self.broken_links(outcomes, &owned);
-        let failed = report.failed()
-            || !broken_links.is_empty()
-            || outcomes.iter().any(|outcome| outcome.report.failed());
-        let stays = |owner: &str| {
-            owner.starts_with('/')
-                || self.catalog.get(owner).is_some_and(|post| post.is_shown(goal))
-                || !self.project.covers(owner, shard)
-        };
-        report.problems.extend(self.destination.publish(&owned, stays, goal.is_live() || !failed));
-        for (index, problem) in broken_links {
-            outcomes[index].report.problems.push(problem);
-        }
-        listing
-    }
-
-    /// `serve` lists a post that has failed as it last was.
-    fn page_to_list(&self, outcome: &Outcome) -> Option<Arc<Page>> {
-        let last_good = self.memo.pages.get(&outcome.listed.slug);
-        outcome.page.as_ref().or(last_good.filter(|_| self.plan.goal.is_live())).cloned()
-    }
-
-    /// Links to files that this build has not made, and that no other would.
-    fn broken_links(&self, outcomes: &[Outcome], owned: &Owned) -> Vec<(usize, Diagnostic)> {
-        if outcomes.iter().all(|outcome| outcome.awaited.is_empty()) {
+        site: &SiteWriter,
+        project: &Project,
+        catalog: &Catalog,
+    ) -> Vec<(usize, Diagnostic)> {
+        if self.posts.iter().all(|post| post.to_generated.is_empty()) {
             return Vec::new();
         }
-        let published = self.catalog.posts.iter().filter(|post| post.is_shown(&self.plan.goal));
-        let groups = published.flat_map(|post| &post.outline.groups).map(String::as_str);
+        let owned = self.owned();
         let mut known: HashSet<_> =
             owned.values().flatten().map(|file| file.path.as_str()).collect();
-        known.extend(groups.chain(["index.html"]));
-        known.extend(self.settings.url.iter().flat_map(|_| ["feed.xml", "sitemap.xml"]));
-        // Only running a post tells the names of its figures.
+        let published = catalog.posts.iter().filter(|post| self.has_drafts || !post.outline.draft);
+        known.extend(published.flat_map(|post| &post.outline.groups).map(String::as_str));
+        known.insert("index.html");
+        if site.has_url {
+            known.extend(["feed.xml", "sitemap.xml"]);
+        }
+        // Only building a post tells the names of its figures.
         let may_be_figure = |path: &str| {
             let (slug, name) = path.rsplit_once('/').unwrap_or_default();
             let is_unbuilt = !owned.contains_key(slug)
-                && self.catalog.get(slug).is_some_and(|post| !post.outline.draft);
+                && catalog.get(slug).is_some_and(|post| !post.outline.draft);
             is_unbuilt && (name.ends_with(".svg") || name.ends_with(".csv"))
         };
         let mut broken = Vec::new();
-        for (index, outcome) in outcomes.iter().enumerate() {
-            for (path, link) in &outcome.awaited {
+        for (index, post) in self.posts.iter().enumerate() {
+            for (path, link) in post.to_generated {
                 if !known.contains(path.as_str()) && !may_be_figure(path) {
-                    broken.push((index, links::nowhere(self.project, outcome.listed, link)));
+                    broken.push((index, links::nowhere(project, post.source, link)));
                 }
             }
         }
         broken
+    }
+
+    /// Puts the files into the site, and returns what stands in the way. On a `dry_run`, or if
+    /// anything does, nothing is changed. Of the posts that it lacks, those that `stay` keep their
+    /// files.
+    pub fn publish(
+        &self,
+        site: &SiteWriter,
+        stays: impl Fn(&str) -> bool,
+        dry_run: bool,
+    ) -> Vec<Diagnostic> {
+        let stays = |owner: &str| [ASSETS, LISTS].contains(&owner) || stays(owner);
+        site.destination.publish(&self.owned(), stays, dry_run)
+    }
+
+    fn owned(&self) -> Owned<'_> {
+        let mut owned = Owned::new();
+        if let Some(assets) = &self.assets {
+            owned.insert(ASSETS, assets.iter().collect());
+        }
+        if let Some(lists) = &self.lists {
+            owned.insert(LISTS, lists.iter().collect());
+        }
+        for post in &self.posts {
+            if let Some(page) = post.page {
+                owned.insert(&post.source.slug, page.files.iter().chain(post.linked).collect());
+            }
+        }
+        owned
     }
 }

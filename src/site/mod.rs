@@ -1,36 +1,17 @@
-//! The pipeline over many posts: find, run, check, render, publish.
+//! Documents → the files of a site. Nothing here knows how a post runs.
+//!
+//! `page` makes a post's page and `lists` the pages about all posts, from the theme's templates and
+//! the `globals`. `assemble` checks that they fit together, and `publish` moves them into place.
 
-mod accept;
 mod assemble;
-mod bibliographies;
-mod catalog;
-mod discovery;
-mod folders;
-mod plan;
-mod records;
-mod surroundings;
-mod watched;
-mod work;
-
-mod links;
-mod listing;
-mod memo;
-mod orphans;
+mod globals;
+mod lists;
 mod page;
-mod pipeline;
-mod private;
-mod project;
 mod publish;
-mod quarto;
-mod refs;
-mod report;
-mod running;
-mod settings;
-pub mod starter;
-mod twins;
+mod writer;
 
-pub use pipeline::build;
-pub use plan::{Goal, Plan};
-pub use project::{Project, Shard};
-pub use report::{PostReport, Report};
-pub use twins::twins;
+pub use assemble::{Assembly, PostFiles};
+pub use lists::{Entry, Lists};
+pub use page::{Checks, Page};
+pub use publish::{Destination, SiteFile};
+pub use writer::SiteWriter;

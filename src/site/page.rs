@@ -1,18 +1,23 @@
 //! A post's page: the values that its template gets, and the files that come out.
 
-use super::catalog::Listed;
-use super::listing::{Card, Entry, Group};
-use super::pipeline::Build;
+use super::globals::merged;
+use super::lists::{Card, Entry};
 use super::publish::SiteFile;
-use super::surroundings::merged;
-use super::work::Work;
-use crate::diagnostic::{Level, Result};
+use super::writer::SiteWriter;
+use crate::diagnostic::Result;
 use crate::post::Post;
+use crate::project::{Group, PostSource};
 use crate::render::html::{encode, escape};
-use crate::render::{Article, Rendered, figure};
-use crate::run::Transcript;
-use serde::Serialize;
+use crate::render::{Rendered, figure};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+/// A post's part of the site.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Page {
+    pub entry: Entry,
+    pub files: Vec<SiteFile>,
+}
 
 /// What the page says was checked.
 #[derive(Default, Serialize)]
@@ -22,7 +27,7 @@ pub struct Checks {
     pub recorded: usize,
     pub unrecorded: usize,
     /// Some output is kept out of the record.
-    unchecked: bool,
+    pub unchecked: bool,
     pub drifted: bool,
     /// The controls are at their defaults.
     pub judged: bool,
@@ -36,61 +41,55 @@ impl Checks {
     }
 }
 
-impl Build<'_> {
-    /// Renders even a post that has failed, so that one run finds its bad TeX too.
-    pub(super) fn render(
-        &self,
-        work: &mut Work,
-        post: &Post,
-        transcript: &Transcript,
+impl Page {
+    pub fn write(
+        site: &SiteWriter,
+        source: &PostSource,
+        mut rendered: Rendered,
         checks: &Checks,
-    ) -> Result<Option<(Entry, Vec<SiteFile>)>> {
-        let listed = work.listed;
-        let article = Article {
-            slug: &listed.slug,
-            source: &listed.source,
-            post,
-            transcript,
-            destinations: &work.resolved.destinations,
-            numbering: &listed.numbering,
-            bibliography: &self.bibliographies.works(listed, post, &mut work.problems),
-            live: self.plan.goal.is_live(),
-            judged: checks.judged,
-        };
-        let mut rendered = article.render();
-        work.problems.append(&mut rendered.problems);
-        if work.problems.iter().any(|problem| problem.level == Level::Error) {
-            return Ok(None);
-        }
-
-        let card = card(listed, post, &mut rendered);
-        let mut values = json!({ "checks": checks });
-        values["page"] = page_values(post, &card, &rendered);
+    ) -> Result<Page> {
+        let card = card(source, &mut rendered);
+        let values = values(source.post(), &card, &rendered, checks);
         let (mut files, mut front_page) = (Vec::new(), None);
-        if listed.slug == "index" && checks.judged {
+        if source.slug == "index" {
+            // It heads the list of posts, and is written with that.
             front_page = Some(values.to_string());
         } else {
-            let values = self.surroundings.around(&listed.page(), values);
-            let html = self.theme.render("post.html", &values)?;
-            files.push(self.destination.stage(&listed.page(), html.as_bytes())?);
-            work.trial = Some(html).filter(|_| !checks.judged);
+            let html = fill_template(site, source, values)?;
+            files.push(site.destination.stage(&source.page(), html.as_bytes())?);
         }
         for (path, text) in &rendered.files {
-            files.push(self.destination.stage(path, text.as_bytes())?);
+            files.push(site.destination.stage(path, text.as_bytes())?);
         }
-        Ok(Some((Entry { card, sections: rendered.sections, front_page }, files)))
+        Ok(Page { entry: Entry { card, sections: rendered.sections, front_page }, files })
+    }
+
+    /// The page's HTML alone, which goes nowhere.
+    pub fn html(
+        site: &SiteWriter,
+        source: &PostSource,
+        mut rendered: Rendered,
+        checks: &Checks,
+    ) -> Result<String> {
+        let card = card(source, &mut rendered);
+        fill_template(site, source, values(source.post(), &card, &rendered, checks))
     }
 }
 
-fn card(listed: &Listed, post: &Post, rendered: &mut Rendered) -> Card {
+fn fill_template(site: &SiteWriter, source: &PostSource, values: Value) -> Result<String> {
+    site.theme.render("post.html", &site.globals.with_page(&source.page(), values))
+}
+
+fn card(source: &PostSource, rendered: &mut Rendered) -> Card {
+    let post = source.post();
     if rendered.title_html.is_empty() {
-        rendered.title = figure::plain(&listed.outline.title);
+        rendered.title = figure::plain(&source.outline.title);
         rendered.title_html = escape(&rendered.title);
         rendered.card_html.0 = rendered.title_html.clone();
     }
     let (title_html, summary_html) = rendered.card_html.clone();
     Card {
-        url: encode(&listed.page()),
+        url: encode(&source.page()),
         title: rendered.title.clone(),
         title_html,
         summary: rendered.summary.clone(),
@@ -100,15 +99,17 @@ fn card(listed: &Listed, post: &Post, rendered: &mut Rendered) -> Card {
         tags: Group::tags(&post.front),
         channel: Group::channel(&post.front),
         kind: post.front.kind.clone(),
-        chapter: listed.numbering.chapter.clone(),
+        chapter: source.numbering.chapter.clone(),
         draft: post.front.draft,
     }
 }
 
-/// `page` in the templates: the author's own keys, under the card's, under the rendered parts.
-fn page_values(post: &Post, card: &Card, rendered: &Rendered) -> Value {
+/// `checks` and `page` in the templates. `page` has the author's own keys, under the card's, under the rendered parts.
+fn values(post: &Post, card: &Card, rendered: &Rendered, checks: &Checks) -> Value {
     let shared = &post.front.shared;
     let title_id = post.title_target.map(|target| &post.targets[target].id);
     let rest = json!({ "extra": shared.extra, "lang": shared.lang, "title_id": title_id });
-    merged([json!(shared.extra), json!(card), json!(rendered), rest])
+    let mut values = json!({ "checks": checks });
+    values["page"] = merged([json!(shared.extra), json!(card), json!(rendered), rest]);
+    values
 }

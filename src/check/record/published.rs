@@ -8,7 +8,7 @@ use crate::cell::event::{Claim, Column, Control};
 use crate::diagnostic::Span;
 use crate::disk::Digest;
 use crate::post::{Post, Step, rust};
-use crate::run::{Exact, MatrixFields, Output, Played, Transcript, Written};
+use crate::run::{Exact, Output, Played, Transcript, Written};
 use std::collections::{HashMap, HashSet};
 
 /// A file with a longer line is cut at its commas and spaces instead.
@@ -102,12 +102,7 @@ fn of_cell<'a>(played: &'a Played, label: Option<&str>, shows_output: bool) -> V
             Claim::Held(value) => value.clone(),
             Claim::Reference(comparison) => value_of(&comparison.numbers),
         };
-        sites.add(
-            Kind::Asserted,
-            *span,
-            &asserted.expression,
-            &Exact::new(value, &MatrixFields::default()),
-        );
+        sites.add(Kind::Asserted, *span, &asserted.expression, &value.into());
     }
     let printed = printed
         .map(|(span, text)| Published::bare(Kind::Printed, String::new(), span, lines(&text)));

@@ -5,8 +5,8 @@
 
 use super::package::{CONFIG, Package};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::disk::cannot_cache;
 use crate::run::process::{Cancel, capture};
-use crate::run::scratch::cannot_cache;
 use crate::run::toolchain::Toolchain;
 use cargo_metadata::{Artifact, Message, Metadata};
 use regex_lite::Regex;

@@ -4,8 +4,8 @@ use super::cargo::{Cargo, Network};
 use super::linking::Linking;
 use super::sources::{Evidence, Start, listing};
 use crate::diagnostic::Result;
-use crate::disk::{self, Digest, Reads, Seal};
-use crate::run::scratch::cannot_cache;
+use crate::disk::cannot_cache;
+use crate::disk::{self, Digest, FileFingerprint, Reads};
 use cargo_metadata::PackageId;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ pub struct Inventory {
     /// The same for libraries with the same code, wherever they were built.
     pub identity: Digest,
     /// Every file that cargo made.
-    files: BTreeMap<PathBuf, Seal>,
+    files: BTreeMap<PathBuf, FileFingerprint>,
 }
 
 impl Inventory {
@@ -44,7 +44,10 @@ impl Inventory {
         let mut inventory = Inventory::load(folder)?;
         let before = inventory.files.clone();
         let is_intact = built_files(folder).eq(before.keys().cloned())
-            && inventory.files.iter_mut().all(|(path, seal)| seal.holds(&folder.join(path)));
+            && inventory
+                .files
+                .iter_mut()
+                .all(|(path, fingerprint)| fingerprint.holds(&folder.join(path)));
         if is_intact && inventory.files != before {
             // Others may be reading it.
             disk::save_atomically(&folder.join(INVENTORY), &inventory);
@@ -137,11 +140,11 @@ impl Inventory {
 
     /// Notes the files that are in `folder` now, and saves itself there.
     fn save(mut self, folder: &Path) -> Inventory {
-        let sealed = |path: PathBuf| {
-            let seal = Seal::of(&folder.join(&path), self.files.get(&path))?;
-            Some((path, seal))
+        let with_fingerprint = |path: PathBuf| {
+            let fingerprint = FileFingerprint::of(&folder.join(&path), self.files.get(&path))?;
+            Some((path, fingerprint))
         };
-        self.files = built_files(folder).filter_map(sealed).collect();
+        self.files = built_files(folder).filter_map(with_fingerprint).collect();
         disk::save_atomically(&folder.join(INVENTORY), &self);
         self
     }

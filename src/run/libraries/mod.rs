@@ -32,7 +32,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 /// The libraries of one build, each made ready when it is first asked for.
 pub struct Libraries<'a> {
-    toolchain: Toolchain,
+    toolchain: &'a Toolchain,
     project: PathBuf,
     cache: PathBuf,
     cancel: &'a Cancel,
@@ -43,7 +43,7 @@ pub struct Libraries<'a> {
 
 impl<'a> Libraries<'a> {
     pub fn new(
-        toolchain: Toolchain,
+        toolchain: &'a Toolchain,
         project: PathBuf,
         cache: PathBuf,
         cancel: &'a Cancel,
@@ -55,8 +55,7 @@ impl<'a> Libraries<'a> {
 
     pub fn runtime(&self) -> Result<&Library> {
         let prepare = || {
-            let build =
-                || Library::open_or_build(&Package::runtime(), &self.toolchain, self.cancel);
+            let build = || Library::open_or_build(&Package::runtime(), self.toolchain, self.cancel);
             let subject = "the runtime (built once for each toolchain)";
             self.progress.task("preparing", subject, build).map_err(|error| Diagnostic {
                 message: format!("cannot build the runtime: {}", error.message),

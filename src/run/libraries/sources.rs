@@ -3,6 +3,7 @@
 //! Where cargo and rustc do not say, this takes the safe side, and watches more.
 
 use super::cargo::BuildLog;
+use crate::disk::folders::{CACHE, REFS, SITE};
 use crate::disk::{self, Digest, Reads};
 use crate::run::dep_info::DepInfo;
 use cargo_metadata::Package;
@@ -163,10 +164,10 @@ fn is_cargos(variable: &str) -> bool {
 /// The file at `path`, or all those under it, but for what git, cargo and docbuild write.
 fn files_at(path: &Path) -> Vec<PathBuf> {
     let is_a_tools = |folder: &Path| {
-        let is_in_project = || folder.with_file_name(".docbuild").is_dir();
-        ((folder.ends_with("site") || folder.ends_with("refs")) && is_in_project())
+        let is_in_project = || folder.with_file_name(CACHE).is_dir();
+        ((folder.ends_with(SITE) || folder.ends_with(REFS)) && is_in_project())
             || folder.ends_with(".git")
-            || folder.ends_with(".docbuild")
+            || folder.ends_with(CACHE)
             || folder.join("CACHEDIR.TAG").exists()
     };
     let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();

@@ -1,7 +1,8 @@
 //! Changing the site in steps that can be undone.
 
-use super::{Destination, LEDGER, Ledger, Owned};
-use crate::disk::{self};
+use super::destination::Destination;
+use super::ledger::{LEDGER, Ledger, Owned};
+use crate::disk;
 use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use std::{fs, io};
 pub(super) struct Journal<'a> {
     destination: &'a Destination,
     /// If the site is on another file system than the staging folder, one that stands in for it.
-    dock: Option<PathBuf>,
+    local_staging: Option<PathBuf>,
     /// Each path that was changed, and where its old content is kept.
     undo: Vec<(PathBuf, Option<PathBuf>)>,
 }
@@ -24,10 +25,11 @@ type Failure<'p> = (&'p str, io::Error);
 
 impl<'a> Journal<'a> {
     pub fn new(destination: &'a Destination) -> Self {
-        let dock = destination.folder.join(disk::UNFINISHED);
-        let _ = fs::remove_dir_all(&dock);
-        let dock = (!can_rename(destination.staging.path(), &destination.folder)).then_some(dock);
-        Journal { destination, dock, undo: Vec::new() }
+        let local_staging = destination.folder.join(disk::UNFINISHED);
+        let _ = fs::remove_dir_all(&local_staging);
+        let local_staging =
+            (!can_rename(destination.staging.path(), &destination.folder)).then_some(local_staging);
+        Journal { destination, local_staging, undo: Vec::new() }
     }
 
     pub fn apply<'p>(
@@ -54,7 +56,9 @@ impl<'a> Journal<'a> {
             steps.push(self.stage_ledger(new)?);
         }
         for (path, content) in &mut steps {
-            if let Some(content) = content.as_mut().filter(|_| self.dock.is_some()) {
+            if self.local_staging.is_some()
+                && let Some(content) = content
+            {
                 let near =
                     self.spare_name().and_then(|near| fs::copy(&content, &near).map(|_| near));
                 *content = near.map_err(|error| (*path, error))?;
@@ -78,14 +82,14 @@ impl<'a> Journal<'a> {
     /// A name from which a file can be renamed into the site.
     fn spare_name(&self) -> io::Result<PathBuf> {
         let spare = self.destination.spare_name();
-        let Some(dock) = &self.dock else { return Ok(spare) };
-        fs::create_dir_all(dock)?;
-        Ok(dock.join(spare.file_name().unwrap_or_default()))
+        let Some(local_staging) = &self.local_staging else { return Ok(spare) };
+        fs::create_dir_all(local_staging)?;
+        Ok(local_staging.join(spare.file_name().unwrap_or_default()))
     }
 
     /// Moves `content` to `path`, or with none deletes what is there.
     fn change(&mut self, path: &str, content: Option<&Path>) -> io::Result<()> {
-        self.destination.seals.lock().unwrap().remove(path);
+        self.destination.fingerprints.lock().unwrap().remove(path);
         let path = self.destination.folder.join(path);
         let backup = path.is_file().then(|| self.spare_name()).transpose()?;
         if let Some(backup) = &backup {
@@ -119,7 +123,7 @@ impl<'a> Journal<'a> {
 
 impl Drop for Journal<'_> {
     fn drop(&mut self) {
-        let _ = self.dock.as_ref().map(fs::remove_dir_all);
+        let _ = self.local_staging.as_ref().map(fs::remove_dir_all);
     }
 }
 

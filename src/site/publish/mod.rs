@@ -1,128 +1,31 @@
 //! Putting files into the site: all of them or none, each whole, and never over the author's own.
 //!
-//! New files wait in a staging folder. A ledger in the site lists what docbuild wrote there, so
-//! that it can take those files away again and no others, even after its cache is lost.
+//! New files wait beside the `destination`. The `ledger` says which of the site's files are
+//! docbuild's, and the `journal` changes them in steps that can be undone.
 
+mod destination;
 mod journal;
+mod ledger;
 
-use super::catalog::folded;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::disk::{Digest, Seal};
-use crate::run::cannot_cache;
+pub use destination::Destination;
+pub use ledger::{ASSETS, LISTS, Owned, SiteFile};
+
+use crate::diagnostic::Diagnostic;
+use crate::disk::folded;
 use journal::Journal;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fs, io};
-use tempfile::TempDir;
-
-const LEDGER: &str = ".docbuild-files.json";
-
-/// The owners of files that belong to no post. No slug starts with a slash.
-pub const LISTING: &str = "/listing";
-pub const ASSETS: &str = "/assets";
-
-/// Paths in the site, by the slug or the name of their owner.
-type Ledger = BTreeMap<String, BTreeSet<String>>;
-
-/// The files of each owner that was built.
-pub type Owned<'a> = BTreeMap<&'a str, Vec<&'a SiteFile>>;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct SiteFile {
-    pub path: String,
-    digest: Digest,
-}
-
-pub struct Destination {
-    folder: PathBuf,
-    /// What messages call the folder.
-    name: String,
-    /// If not, nothing is staged, and only what would stop a build is found.
-    writes: bool,
-    seals: Mutex<HashMap<String, Seal>>,
-    staging: TempDir,
-    staged: Mutex<HashMap<String, PathBuf>>,
-    next_name: AtomicUsize,
-}
+use ledger::{LEDGER, Ledger};
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Component, Path};
 
 impl Destination {
-    pub fn new(
-        folder: PathBuf,
-        name: String,
-        writes: bool,
-        seals: HashMap<String, Seal>,
-        staging: TempDir,
-    ) -> Self {
-        let (staged, next_name) = Default::default();
-        Destination { folder, name, writes, seals: Mutex::new(seals), staging, staged, next_name }
-    }
-
-    /// Whether nothing need be staged for `file`.
-    pub fn has(&self, file: &SiteFile) -> bool {
-        !self.writes || self.on_disk(&file.path) == Some(file.digest)
-    }
-
-    pub fn stage(&self, path: &str, bytes: &[u8]) -> Result<SiteFile> {
-        self.stage_with(path, Digest::of_bytes(bytes), |staged| fs::write(staged, bytes))
-    }
-
-    pub fn stage_copy(&self, path: &str, original: &Path) -> Result<SiteFile> {
-        // Or else docbuild would take the original for its copy, and delete it one day.
-        if let Ok(there) = self.folder.join(path).canonicalize()
-            && original.canonicalize().is_ok_and(|original| original == there)
-        {
-            let message = format!("{}/{path} is a link to the file that it should copy", self.name);
-            return Err(Diagnostic::error(message).hint("delete the link, and build again"));
-        }
-        let digest = Digest::of_file(original)
-            .map_err(|error| Diagnostic::cannot(format!("read `{path}`"), error.kind()))?;
-        self.stage_with(path, digest, |staged| {
-            io::copy(&mut fs::File::open(original)?, &mut fs::File::create(staged)?).map(drop)
-        })
-    }
-
-    fn stage_with(
-        &self,
-        path: &str,
-        digest: Digest,
-        write: impl Fn(&Path) -> io::Result<()>,
-    ) -> Result<SiteFile> {
-        let file = SiteFile { path: path.to_string(), digest };
-        if !self.has(&file) {
-            let staged = self.spare_name();
-            write(&staged).map_err(|error| cannot_cache(&error))?;
-            self.staged.lock().unwrap().insert(file.path.clone(), staged);
-        }
-        Ok(file)
-    }
-
-    fn on_disk(&self, path: &str) -> Option<Digest> {
-        let earlier = self.seals.lock().unwrap().get(path).copied();
-        let seal = Seal::of(&self.folder.join(path), earlier.as_ref())?;
-        if earlier != Some(seal) {
-            self.seals.lock().unwrap().insert(path.to_string(), seal);
-        }
-        Some(seal.digest)
-    }
-
-    fn spare_name(&self) -> PathBuf {
-        self.staging.path().join(self.next_name.fetch_add(1, Ordering::Relaxed).to_string())
-    }
-
-    pub fn into_seals(self) -> HashMap<String, Seal> {
-        self.seals.into_inner().unwrap()
-    }
-
     /// Gives each owner in `owned` just those files. Other owners keep theirs if `stays` says so.
-    /// Returns what stands in the way; if anything does, or if not `go`, nothing is changed.
+    /// Returns what stands in the way; if anything does, or on a `dry_run`, nothing is changed.
     pub fn publish(
         &self,
         owned: &Owned,
         stays: impl Fn(&str) -> bool,
-        go: bool,
+        dry_run: bool,
     ) -> Vec<Diagnostic> {
         let stored = fs::read(self.folder.join(LEDGER))
             .ok()
@@ -136,7 +39,7 @@ impl Destination {
         };
         let ours: BTreeSet<&str> = listed.filter(is_reachable).collect();
         let problems = self.obstacles(owned, &ours, &barriers);
-        if !problems.is_empty() || !go || !self.writes {
+        if !problems.is_empty() || dry_run || !self.writes {
             return problems;
         }
         let paths = |files: &Vec<&SiteFile>| files.iter().map(|file| file.path.clone()).collect();

@@ -1,0 +1,104 @@
+//! A transcript, held to the post's tests, its reference outputs and its record.
+
+use super::context::Context;
+use super::refs::Refs;
+use crate::check::record::{self, Origin, Record, Summary, Verdict, WrittenFile};
+use crate::check::{self, References, Test};
+use crate::diagnostic::Diagnostic;
+use crate::post::Role;
+use crate::project::PostSource;
+use crate::render::drift::Drifted;
+use crate::run::Transcript;
+
+/// All that a post publishes, and what it was made with.
+pub struct Outputs {
+    pub transcript: Transcript,
+    pub files: Vec<WrittenFile>,
+    pub origin: Origin,
+}
+
+#[derive(Default)]
+pub struct Tested {
+    pub tests: Vec<Test>,
+    /// How many reference values were asserted.
+    pub references: usize,
+    /// With those of the run itself.
+    pub problems: Vec<Diagnostic>,
+}
+
+/// How a run compares with its record.
+#[derive(Default)]
+pub struct Comparison {
+    pub recorded: usize,
+    pub unrecorded: usize,
+    /// The largest first.
+    pub drift: Vec<Summary>,
+    /// The post's part of the drift report.
+    pub drifted: Option<Drifted>,
+    pub problems: Vec<Diagnostic>,
+}
+
+/// Gives the tests their verdicts. Each failed `assert_ref!` is added to the transcript.
+pub fn tests(source: &PostSource, refs: &Refs, transcript: &mut Transcript) -> Tested {
+    let post = source.post();
+    let fences = post.cells.iter().map(|cell| match &cell.role {
+        Role::Test(name) => Some(name.as_str()),
+        _ => None,
+    });
+    let fences: Vec<_> = fences.collect();
+    let references = refs
+        .outputs()
+        .map(|outputs| References::parse(outputs).judge(transcript, &source.source, &fences));
+    let mut problems: Vec<_> = transcript.problems().cloned().collect();
+    let references = references.unwrap_or_else(|problem| {
+        problems.push(problem);
+        0
+    });
+    Tested { tests: check::tests(post, &source.source, transcript), references, problems }
+}
+
+pub fn against_record(
+    cx: &Context,
+    source: &PostSource,
+    refs: &Refs,
+    outputs: &Outputs,
+) -> Comparison {
+    let stored = match refs.record() {
+        Ok(stored) => stored,
+        Err(unreadable) => {
+            return Comparison {
+                problems: vec![unreadable.problem.clone()],
+                ..Comparison::default()
+            };
+        }
+    };
+    let empty = Record::default();
+    let (record, post, text) = (stored.unwrap_or(&empty), source.post(), &source.source);
+    let Outputs { transcript, files, origin } = outputs;
+    let published = record::published(post, transcript, files);
+    let ran_through = transcript.finished && transcript.problems().next().is_none();
+    let verdict = Verdict::of(record, &published, ran_through);
+
+    // Only a run of all posts sees a file that another post writes.
+    let is_alone_enough = files.iter().all(|file| refs.has_file(&file.name));
+    let path = if is_alone_enough { &source.path } else { &cx.project.chosen };
+    let command = || format!("docbuild accept {}", cx.project.typed(path));
+    let (recorded, unrecorded) = (verdict.recorded(), verdict.unrecorded());
+    let mut comparison = Comparison { recorded, unrecorded, ..Comparison::default() };
+    if !verdict.drift.is_empty() {
+        let causes = record::causes(record, post, origin);
+        let first = if ran_through { "" } else { "mend the post's failures first; then, " };
+        let advice = format!("{first}if this is intended, run `{}`", command());
+        let failures = transcript.problems().map(|failure| failure.message.clone()).collect();
+        comparison.problems = verdict.drift_errors(text, &causes, &advice);
+        comparison.drift = verdict.drift.iter().map(|change| change.summary(text)).collect();
+        let remarks = [failures, causes, vec![advice]].concat();
+        comparison.drifted = Some(Drifted::new(text, &verdict.drift, &remarks));
+    }
+    if cx.policy.requires_records && ran_through && unrecorded > 0 {
+        let hint = format!("run `{}`, and commit the record", command());
+        let errors = verdict.unrecorded_errors(text, stored.is_some());
+        comparison.problems.extend(errors.into_iter().map(|error| error.hint(&hint)));
+    }
+    comparison
+}

@@ -1,0 +1,24 @@
+//! What every stage of one build may read.
+
+use super::memo::Memo;
+use super::policy::Policy;
+use crate::diagnostic::Progress;
+use crate::disk::Digest;
+use crate::project::{BibFiles, Catalog, Project};
+use crate::run::{Libraries, Runner, Toolchain};
+use crate::site::SiteWriter;
+
+pub struct Context<'a> {
+    pub project: &'a Project,
+    pub policy: &'a Policy,
+    pub catalog: &'a Catalog,
+    pub bibliographies: BibFiles,
+    pub memo: &'a Memo,
+    pub toolchain: &'a Toolchain,
+    pub libraries: Libraries<'a>,
+    pub runner: Runner<'a>,
+    pub site: &'a SiteWriter,
+    /// A digest of what every page depends on: the toolchain, the templates and their globals.
+    pub page_basis: Digest,
+    pub progress: &'a Progress,
+}

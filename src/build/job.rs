@@ -1,0 +1,105 @@
+//! A post's job for the compiler: its program, and the crates that it declares.
+
+use super::context::Context;
+use super::inputs::Inputs;
+use super::post_cache::PostCache;
+use crate::check::record::{CODE, Origin};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::disk;
+use crate::post::Dependency;
+use crate::project::{PostSource, Project, SETTINGS};
+use crate::run::{Compiled, Job, Library, Program, Request, Toolchain, runtime_version};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A job that has compiled.
+pub struct Runnable<'a> {
+    pub job: Job<'a>,
+    pub compiled: Compiled,
+}
+
+/// None if the post has no code, or none that can be trusted.
+pub fn of<'a>(
+    cx: &Context,
+    source: &'a PostSource,
+) -> std::result::Result<Option<Job<'a>>, Vec<Diagnostic>> {
+    let post = source.post();
+    if !post.runnable || post.steps.is_empty() || source.obstacle.is_some() {
+        return Ok(None);
+    }
+    Ok(Some(Job {
+        source: &source.source,
+        post,
+        program: Program::new(post, &source.source)?,
+        library: library(cx, &source.slug, &post.front.shared.dependencies)?,
+        folder: source.folder().to_path_buf(),
+        executable: PostCache::of(cx.project, &source.slug).executable(),
+    }))
+}
+
+fn library(cx: &Context, slug: &str, declared: &[Dependency]) -> Result<Option<Arc<Library>>> {
+    let Some(last) = declared.last() else { return Ok(None) };
+    let request = request(cx.project, slug, declared)?;
+    cx.libraries.declared(&request, cx.policy.locking).map(Some).map_err(|error| {
+        // Cargo's words are all that tells which crate is at fault.
+        let is_named = |dependency: &&Dependency| {
+            error.notes.iter().any(|note| note.contains(&format!("`{}", dependency.name)))
+        };
+        let place = declared.iter().rev().find(is_named).unwrap_or(last).place.clone();
+        let message = format!("cannot use the dependencies: {}", error.message);
+        Diagnostic { message, ..error }.at(place)
+    })
+}
+
+/// The project's crates, then the post's own over them.
+fn request(project: &Project, slug: &str, declared: &[Dependency]) -> Result<Request> {
+    let mut dependencies = toml::Table::new();
+    for dependency @ Dependency { name, spec, place } in declared {
+        let mut spec = spec.clone();
+        if let Some(folder) = crate_folder(&project.root, dependency) {
+            if !folder.join("Cargo.toml").is_file() {
+                let typed = spec["path"].as_str().unwrap_or_default();
+                let error = Diagnostic::error(format!("there is no crate at `{typed}`"));
+                let hint = "a path starts at the folder of the file that names it";
+                return Err(error.at(place.clone()).hint(hint));
+            }
+            spec["path"] = folder.to_string_lossy().into_owned().into();
+        }
+        dependencies.insert(name.clone(), spec.into());
+    }
+    let seed = project.reference("Cargo", "lock");
+    let has_own = declared.iter().any(|dependency| dependency.place.file != SETTINGS);
+    let lock = if has_own { project.reference(slug, "lock") } else { seed.clone() };
+    Ok(Request { dependencies, lock_name: project.name(&lock), lock, seed })
+}
+
+/// The folder of a path dependency.
+pub fn crate_folder(root: &Path, dependency: &Dependency) -> Option<PathBuf> {
+    let path = dependency.spec.get("path")?.as_str()?;
+    Some(disk::normalized(&root.join(&dependency.place.file).with_file_name(path)))
+}
+
+impl Runnable<'_> {
+    /// What its numbers are made with.
+    pub fn origin(&self, toolchain: &Toolchain, inputs: Option<&Inputs>) -> Origin {
+        let mut origin = Origin::from([
+            (CODE.to_string(), Program::fingerprint(self.job.post).to_string()),
+            ("toolchain".into(), toolchain.version()),
+            ("runtime".into(), runtime_version().into()),
+        ]);
+        for (name, version) in self.job.library.iter().flat_map(|library| library.versions()) {
+            let versions = origin.entry(format!("dependency {name}")).or_default();
+            if !versions.is_empty() {
+                versions.push_str(", ");
+            }
+            versions.push_str(version);
+        }
+        let declared = inputs.into_iter().flatten().map(|(path, digest)| (path.as_path(), *digest));
+        for (path, digest) in
+            declared.chain(self.compiled.reads.files()).filter(|(path, _)| path.is_relative())
+        {
+            origin.insert(format!("input {}", path.display()), digest.to_string());
+        }
+        origin
+    }
+}

@@ -1,0 +1,32 @@
+//! A command's work on a project: from the posts' files to a report, a site or records.
+//!
+//! `policy` turns the command's goal into what each stage may do. `project` is the whole build, and
+//! `post` is each post's way through it, from top to bottom. `reuse` makes every decision to skip
+//! work, by what the `memo` and the `post_cache` have kept.
+
+mod accept;
+mod check;
+mod context;
+mod drift_report;
+mod inputs;
+mod job;
+mod memo;
+mod orphans;
+mod policy;
+mod post;
+mod post_cache;
+mod project;
+mod publish;
+mod refs;
+mod report;
+mod result;
+mod reuse;
+mod twins;
+mod unrecorded;
+mod watched;
+mod written;
+
+pub use policy::{Goal, Policy};
+pub use project::build;
+pub use report::{PostReport, Report};
+pub use twins::twins;

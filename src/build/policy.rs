@@ -1,0 +1,104 @@
+//! What a command wants, as what each stage of the build may do. No stage asks for the goal.
+
+use crate::cell::control::Moved;
+use crate::project::{PostSource, Shard};
+use crate::run::{Cancel, Locking};
+
+pub enum Goal {
+    Build,
+    Check,
+    Accept {
+        prune: bool,
+    },
+    /// Drafts too, into the cache, and each post that can be shown whatever the others do.
+    Preview,
+    /// One page with its controls moved, judged by nothing and kept nowhere.
+    Trial(Moved),
+}
+
+pub struct Policy {
+    /// Tests count, and outputs are compared with the record.
+    pub judges: bool,
+    /// An output that is not in the record is an error.
+    pub requires_records: bool,
+    /// Each post runs twice and gets a record, in place of a page.
+    pub writes_records: bool,
+    /// Records that have no post are deleted.
+    pub prunes_records: bool,
+    /// Files that a killed `accept` left in `refs/` are deleted.
+    pub tidies_refs: bool,
+    pub locking: Locking,
+    /// The pages are fitted into a site, and what was learnt of them is kept.
+    pub assembles_site: bool,
+    /// That site's files are written.
+    pub writes_site: bool,
+    /// The pages are for `serve`: drafts have them too, and their controls work.
+    pub is_preview: bool,
+    /// A run that cannot have changed is not made again.
+    pub reuses_runs: bool,
+    /// The controls that are not at their defaults.
+    pub moved: Moved,
+    pub shard: Option<Shard>,
+    /// The time of each cell goes into the log.
+    pub timed: bool,
+    pub cancel: Cancel,
+}
+
+impl Policy {
+    pub fn of(goal: Goal) -> Policy {
+        let basic = Policy {
+            judges: true,
+            requires_records: false,
+            writes_records: false,
+            prunes_records: false,
+            tidies_refs: false,
+            locking: Locking::Write,
+            assembles_site: false,
+            writes_site: false,
+            is_preview: false,
+            reuses_runs: false,
+            moved: Moved::new(),
+            shard: None,
+            timed: false,
+            cancel: Cancel::default(),
+        };
+        match goal {
+            Goal::Build => Policy {
+                tidies_refs: true,
+                assembles_site: true,
+                writes_site: true,
+                reuses_runs: true,
+                ..basic
+            },
+            Goal::Check => Policy {
+                requires_records: true,
+                locking: Locking::Refuse,
+                assembles_site: true,
+                ..basic
+            },
+            Goal::Accept { prune } => {
+                Policy { writes_records: true, prunes_records: prune, tidies_refs: true, ..basic }
+            }
+            Goal::Preview => Policy {
+                locking: Locking::CacheOnly,
+                assembles_site: true,
+                writes_site: true,
+                is_preview: true,
+                reuses_runs: true,
+                ..basic
+            },
+            Goal::Trial(moved) => Policy {
+                judges: false,
+                locking: Locking::CacheOnly,
+                is_preview: true,
+                moved,
+                ..basic
+            },
+        }
+    }
+
+    /// A draft is for `serve` alone.
+    pub fn shows(&self, post: &PostSource) -> bool {
+        self.is_preview || !post.outline.draft
+    }
+}

@@ -1,0 +1,65 @@
+//! The folder of the project's cache that holds one post's latest executable and recording.
+
+use crate::disk::{self, Digest};
+use crate::project::Project;
+use crate::run::{Compiled, Recording};
+use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+
+const POSTS: &str = "posts";
+
+pub struct PostCache {
+    folder: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct KeptProgram {
+    pub key: Digest,
+    pub compiled: Compiled,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct KeptRun<R = Recording> {
+    pub key: Digest,
+    /// The linked files that it may have written, from the project's root, as it left them.
+    pub written: Vec<(PathBuf, Digest)>,
+    pub recording: R,
+}
+
+impl PostCache {
+    pub fn of(project: &Project, slug: &str) -> PostCache {
+        PostCache { folder: project.cache().join(POSTS).join(Digest::of(&slug).to_string()) }
+    }
+
+    /// Deletes what is cached for posts other than these.
+    pub fn delete_all_but<'a>(project: &Project, slugs: impl Iterator<Item = &'a str>) {
+        let kept: HashSet<_> = slugs.map(|slug| PostCache::of(project, slug).folder).collect();
+        for entry in fs::read_dir(project.cache().join(POSTS)).into_iter().flatten().flatten() {
+            if !kept.contains(&entry.path()) {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+    }
+
+    pub fn executable(&self) -> PathBuf {
+        self.folder.join("program")
+    }
+
+    pub fn program(&self) -> Option<KeptProgram> {
+        disk::load(&self.folder.join("compiled"))
+    }
+
+    pub fn keep_program(&self, program: &KeptProgram) {
+        disk::save(&self.folder.join("compiled"), program);
+    }
+
+    pub fn run(&self) -> Option<KeptRun> {
+        disk::load(&self.folder.join("recording"))
+    }
+
+    pub fn keep_run(&self, run: &KeptRun<&Recording>) {
+        disk::save(&self.folder.join("recording"), run);
+    }
+}

@@ -1,0 +1,115 @@
+//! A build of a project, from end to end.
+
+use super::context::Context;
+use super::memo::Memo;
+use super::policy::Policy;
+use super::post::build_posts;
+use super::post_cache::PostCache;
+use super::report::Report;
+use super::result::{PostResult, Product};
+use super::{drift_report, orphans, publish, reuse, unrecorded, watched};
+use crate::diagnostic::{Diagnostic, Progress};
+use crate::disk::{Digest, scratch_in};
+use crate::project::{BibFiles, Catalog, Project, Settings, read_theme};
+use crate::run::{Libraries, Runner, Toolchain};
+use crate::site::{Destination, SiteWriter};
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+/// An `Err` means that the command could not start.
+pub fn build(
+    project: &Project,
+    policy: &Policy,
+    progress: &Progress,
+) -> Result<Report, Vec<Diagnostic>> {
+    let files = project.post_files()?;
+    let settings = Arc::new(Settings::read(project)?);
+    let theme = read_theme(project)?;
+    let _lock = progress.task("waiting", "for another docbuild here", || project.lock())?;
+    let cache = &project.cache();
+    let toolchain = &Toolchain::find(&project.root, cache)?;
+
+    let memo_path = cache.join(if policy.is_preview { "preview-memo" } else { "memo" });
+    let mut memo = reuse::memo(Memo::load(&memo_path), &settings);
+    let known_outline = |slug: &str, text| reuse::outline(&memo, slug, text);
+    let read = || Catalog::read(project, files, &settings, &known_outline);
+    let catalog = progress.task("reading", "the posts", read)?;
+    let mut posts = Vec::from_iter(&catalog.posts);
+    posts.retain(|post| project.covers(&post.slug, policy.shard) && policy.shows(post));
+
+    let folder = if policy.is_preview { project.preview() } else { project.site() };
+    let (name, fingerprints) = (project.name(&folder), std::mem::take(&mut memo.fingerprints));
+    let destination =
+        Destination::new(folder, name, policy.writes_site, fingerprints, scratch_in(cache)?);
+    let site = SiteWriter::new(theme, destination, &settings, &catalog);
+    let (cancel, moved) = (&policy.cancel, &policy.moved);
+    let cx = Context {
+        project,
+        policy,
+        catalog: &catalog,
+        bibliographies: BibFiles::read(project, posts.iter().copied()),
+        memo: &memo,
+        toolchain,
+        libraries: Libraries::new(toolchain, project.root.clone(), cache.clone(), cancel, progress),
+        runner: Runner { toolchain, cache, moved, timed: policy.timed, cancel, progress },
+        site: &site,
+        page_basis: Digest::of(&(toolchain.identity(), site.digest())),
+        progress,
+    };
+
+    let mut results = build_posts(&cx, &posts)?;
+    let mut report = Report::default();
+    if cancel.is_set() {
+        return Ok(report);
+    }
+    if policy.is_preview {
+        report.watched = watched::not_yet_watched(&cx, &results);
+    }
+    if policy.judges {
+        orphans::find(&cx, &mut report);
+        drift_report::update(&cx, &mut results, &mut report);
+    }
+    if policy.assembles_site {
+        report.problems.extend(unrecorded::notice(project, &results));
+        let lists = progress
+            .task("publishing", "the site", || publish::site(&cx, &mut results, &mut report));
+        drop(cx);
+        memo.lists = lists.or(memo.lists);
+        memo.fingerprints = site.destination.into_fingerprints();
+        remember(&mut memo, &catalog, &results);
+        memo.save(&memo_path);
+        PostCache::delete_all_but(project, catalog.posts.iter().map(|post| post.slug.as_str()));
+    }
+    add_to_report(results, &mut report);
+    Ok(report)
+}
+
+fn remember(memo: &mut Memo, catalog: &Catalog, results: &[PostResult]) {
+    let outlines = catalog
+        .posts
+        .iter()
+        .map(|post| (post.slug.clone(), (post.digest, Arc::clone(&post.outline))));
+    memo.outlines = outlines.collect();
+    memo.pages.retain(|slug, _| catalog.get(slug).is_some());
+    for result in results {
+        if let Some(page) = result.page() {
+            memo.pages.insert(result.source.slug.clone(), Arc::clone(page));
+        }
+    }
+}
+
+/// Posts that drifted come first. Of those, and of the changes to records, the largest leads.
+fn add_to_report(results: Vec<PostResult>, report: &mut Report) {
+    let mut changes = Vec::new();
+    for result in results {
+        report.posts.push(result.report);
+        match result.product {
+            Product::Record(accepted) => changes.extend(accepted),
+            Product::Trial(html) => report.trial = Some(html),
+            Product::Page(_) | Product::Nothing => {}
+        }
+    }
+    report.posts.sort_by_key(|post| Reverse(post.drift.first().map(|largest| largest.size)));
+    changes.sort_by_key(|(size, _)| Reverse(*size));
+    report.changes.extend(changes.into_iter().map(|(_, line)| line));
+}

@@ -1,0 +1,43 @@
+//! What `serve` must watch besides the visible files of the project's own folder.
+
+use super::context::Context;
+use super::inputs::Inputs;
+use super::job::{Runnable, crate_folder};
+use super::result::PostResult;
+use crate::disk;
+use crate::project::{PostSource, Project};
+use std::path::PathBuf;
+
+/// The files that one post's run depends on.
+pub fn files_of(
+    project: &Project,
+    source: &PostSource,
+    runnable: Option<&Runnable>,
+    inputs: Option<&Inputs>,
+) -> Vec<PathBuf> {
+    let mut read: Vec<_> =
+        inputs.into_iter().flat_map(Inputs::keys).map(PathBuf::as_path).collect();
+    if let Some(Runnable { job, compiled }) = runnable {
+        read.extend(compiled.reads.files().map(|(path, _)| path));
+        read.extend(job.library.iter().flat_map(|library| library.local_files()));
+    }
+    let mut files: Vec<_> = read.into_iter().map(|path| source.folder().join(path)).collect();
+    // A crate that does not build has no list of its files yet.
+    for dependency in &source.post().front.shared.dependencies {
+        if let Some(folder) = crate_folder(&project.root, dependency) {
+            files.extend(disk::files_under(&folder.join("src"), |_| true));
+            files.push(folder.join("Cargo.toml"));
+        }
+    }
+    files
+}
+
+pub fn not_yet_watched(cx: &Context, results: &[PostResult]) -> Vec<PathBuf> {
+    let root = &cx.project.root;
+    let bibliographies = cx.bibliographies.paths().map(|path| root.join(path));
+    let all = bibliographies.chain(results.iter().flat_map(|result| result.watched.clone()));
+    let is_watched = |path: &PathBuf| {
+        path.strip_prefix(root).is_ok_and(|within| !within.ancestors().any(disk::is_hidden))
+    };
+    all.map(|path| disk::normalized(&path)).filter(|path| !is_watched(path)).collect()
+}

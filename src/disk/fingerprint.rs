@@ -1,0 +1,85 @@
+//! Knowing that a file still has some content, usually without reading it.
+
+use super::Digest;
+use serde::{Deserialize, Serialize};
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileFingerprint {
+    pub digest: Digest,
+    /// Absent while the file is so fresh that another write could leave the stamp as it is.
+    stamp: Option<Stamp>,
+}
+
+/// Changes with every write. It uses the time of the inode's last change, which no program can set.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Stamp {
+    inode: u64,
+    size: u64,
+    changed: (i64, i64),
+}
+
+impl FileFingerprint {
+    /// That of the file as it is now. It is read only if it may have changed since `earlier`.
+    pub fn of(path: &Path, earlier: Option<&FileFingerprint>) -> Option<FileFingerprint> {
+        let stamp = Stamp::of(&path.metadata().ok()?);
+        if let Some(earlier) = earlier.filter(|earlier| earlier.stamp == Some(stamp)) {
+            return Some(*earlier);
+        }
+        let stamp = Some(stamp).filter(|stamp| stamp.is_before(SystemTime::now()));
+        Some(FileFingerprint { digest: Digest::of_file(path).ok()?, stamp })
+    }
+
+    /// Whether the file still has this content. If so, the fingerprint is renewed.
+    pub fn holds(&mut self, path: &Path) -> bool {
+        let now = FileFingerprint::of(path, Some(self)).filter(|now| now.digest == self.digest);
+        now.map(|now| *self = now).is_some()
+    }
+
+    /// Stands for the identity of a file that is too large to read, such as the compiler.
+    pub fn of_metadata(path: &Path) -> Digest {
+        Digest::of(&path.metadata().ok().map(|metadata| Stamp::of(&metadata)))
+    }
+}
+
+impl Stamp {
+    pub(super) fn of(metadata: &Metadata) -> Self {
+        let changed = (metadata.ctime(), metadata.ctime_nsec());
+        Stamp { inode: metadata.ino(), size: metadata.len(), changed }
+    }
+
+    /// Whether the last change came before `moment`, however coarse the file system's clock.
+    pub(super) fn is_before(self, moment: SystemTime) -> bool {
+        let (seconds, nanoseconds) = self.changed;
+        let tick = Duration::from_millis(if nanoseconds == 0 { 2000 } else { 10 });
+        UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanoseconds as u32) + tick < moment
+    }
+}
+
+/// When a file last changed, by the file system's own clock, which lags behind the system's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileTime(i64, i64);
+
+impl FileTime {
+    pub fn of(path: &Path) -> Option<FileTime> {
+        let (seconds, nanoseconds) = Stamp::of(&path.metadata().ok()?).changed;
+        Some(FileTime(seconds, nanoseconds))
+    }
+
+    /// The time now, as a file in `folder` gets it.
+    pub fn now(folder: &Path) -> Option<FileTime> {
+        FileTime::of(tempfile::NamedTempFile::new_in(folder).ok()?.path())
+    }
+
+    /// A time that no change so far is after, and that every change from now on is after.
+    pub fn boundary(folder: &Path) -> Option<FileTime> {
+        let boundary = FileTime::now(folder)?;
+        while FileTime::now(folder)? == boundary {
+            std::thread::sleep(Duration::from_micros(500));
+        }
+        Some(boundary)
+    }
+}

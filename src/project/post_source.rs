@@ -1,0 +1,172 @@
+//! One post's file, read; and its outline, which is all that other posts need to know of it.
+
+use super::groups::Group;
+use super::inherited::Inherited;
+use super::layout::{PostFile, Project, is_post};
+use super::settings::Settings;
+use crate::diagnostic::{Diagnostic, Place, Result, Source};
+use crate::disk::{self, Digest};
+use crate::post::{Link, Post, Target, kind_of, urls};
+use crate::render::Numbering;
+use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// Gives the outline of the post with this slug and this digest, if an earlier build made it.
+pub type KnownOutline<'a> = &'a (dyn Fn(&str, Digest) -> Option<Arc<Outline>> + Sync);
+
+/// As much of a post as the other posts depend on.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outline {
+    pub title: String,
+    pub draft: bool,
+    pub(super) chapter: Option<String>,
+    pub(super) number_sections: Option<bool>,
+    pub targets: Vec<Target>,
+    pub links: Vec<Link>,
+    pub references: Vec<Link>,
+    /// The pages of its tags and its channel, by their path in the site.
+    pub groups: Vec<String>,
+    /// From the project's root.
+    pub bibliography: Vec<PathBuf>,
+}
+
+pub struct PostSource {
+    pub slug: String,
+    pub path: PathBuf,
+    pub source: Source,
+    /// Of its text, and of what it inherits from its folders.
+    pub digest: Digest,
+    pub outline: Arc<Outline>,
+    pub numbering: Numbering,
+    /// Why the post cannot be built at all.
+    pub obstacle: Option<Diagnostic>,
+    settings: Arc<Settings>,
+    inherited: Inherited,
+    anchors: OnceLock<HashSet<String>>,
+    parsed: OnceLock<(Post, Vec<Diagnostic>)>,
+}
+
+impl PostSource {
+    pub(super) fn read(
+        project: &Project,
+        file: PostFile,
+        inherited: Inherited,
+        settings: &Arc<Settings>,
+        known_outline: KnownOutline,
+    ) -> PostSource {
+        let (source, obstacle) = match text_of(project, &file) {
+            Ok(source) => (source, None),
+            Err(obstacle) => (Source::new(&project.name(&file.path), ""), Some(obstacle)),
+        };
+        let digest = Digest::of(&(Digest::of_bytes(source.text.as_bytes()), inherited.digest()));
+        let parsed = OnceLock::new();
+        let outline = known_outline(&file.slug, digest).unwrap_or_else(|| {
+            let (post, _) = parsed.get_or_init(|| inherited.parse(&source, settings));
+            Arc::new(Outline::of(post, &file.slug))
+        });
+        PostSource {
+            slug: file.slug,
+            path: file.path,
+            source,
+            digest,
+            numbering: outline.numbering(),
+            outline,
+            obstacle,
+            settings: Arc::clone(settings),
+            inherited,
+            anchors: OnceLock::new(),
+            parsed,
+        }
+    }
+
+    /// The whole post, which is parsed when it is first asked for.
+    pub fn post(&self) -> &Post {
+        &self.parse().0
+    }
+
+    pub fn parse_problems(&self) -> &[Diagnostic] {
+        &self.parse().1
+    }
+
+    fn parse(&self) -> &(Post, Vec<Diagnostic>) {
+        self.parsed.get_or_init(|| self.inherited.parse(&self.source, &self.settings))
+    }
+
+    /// The URLs of its links that may lead to a file of the project, and not to a post.
+    pub fn linked_urls(&self) -> impl Iterator<Item = &str> {
+        let links = self.outline.links.iter().map(|link| link.to.as_str());
+        links
+            .filter(|url| !urls::is_external(url) && !url.starts_with('#'))
+            .filter(|url| !is_post(url.split('#').next().unwrap_or(url).as_ref()))
+    }
+
+    pub fn has_anchor(&self, id: &str) -> bool {
+        let ids = || self.outline.targets.iter().map(|target| target.id.clone()).collect();
+        self.anchors.get_or_init(ids).contains(id)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// The path of its page in the site.
+    pub fn page(&self) -> String {
+        format!("{}.html", self.slug)
+    }
+}
+
+fn text_of(project: &Project, PostFile { path, obstacle, .. }: &PostFile) -> Result<Source> {
+    if let Some(obstacle) = obstacle {
+        return Err(obstacle.clone());
+    }
+    let source = project.read_post(path)?;
+    let error = |message| Diagnostic::error(message).in_file(&source.name);
+    let is_linked =
+        path.ancestors().take_while(|part| *part != project.posts).any(Path::is_symlink);
+    if is_linked && !project.contains(path) {
+        return Err(
+            error("this post is a link to a file outside the project").hint("copy the file in")
+        );
+    }
+    if path.to_str().is_none() {
+        return Err(error("this post's name is not UTF-8").hint("rename it"));
+    }
+    Ok(source)
+}
+
+impl Outline {
+    /// How the post is numbered unless it is a chapter of the book.
+    fn numbering(&self) -> Numbering {
+        let is_section =
+            |target: &Target| target.labelled && kind_of(&target.id) == Some("Section");
+        let by_default = self.chapter.is_some() || self.targets.iter().any(is_section);
+        Numbering {
+            chapter: self.chapter.clone(),
+            sections: self.number_sections.unwrap_or(by_default),
+        }
+    }
+
+    fn of(post: &Post, slug: &str) -> Outline {
+        let title = Some(post.title_words()).filter(|title| !title.is_empty());
+        let from_root = |(path, place): &(String, Place)| {
+            disk::normalized(&Path::new(&place.file).with_file_name(path))
+        };
+        Outline {
+            title: title.unwrap_or_else(|| slug.rsplit('/').next().unwrap_or(slug).to_string()),
+            draft: post.front.draft,
+            chapter: post.front.chapter.clone(),
+            number_sections: post.front.shared.number_sections,
+            groups: Group::tags(&post.front)
+                .into_iter()
+                .chain(Group::channel(&post.front))
+                .map(|group| group.path)
+                .collect(),
+            targets: post.targets.clone(),
+            links: post.links.clone(),
+            references: post.references.clone(),
+            bibliography: post.front.shared.bibliography.iter().map(from_root).collect(),
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The source files of a crate of posts.
+
+use crate::cell::channel::SOURCE_ENDING;
+use crate::post::Snippet;
+use crate::run::program::POST_FOLDER;
+use std::fmt::Write;
+use std::path::Path;
+use std::{fs, io};
+
+pub fn module_file(index: usize) -> String {
+    format!("post_{index}{SOURCE_ENDING}")
+}
+
+pub fn write_crate(folder: &Path, post_folder: &Path, modules: &[&Snippet]) -> io::Result<()> {
+    // `no_builtins` keeps LLVM from rewriting calls of `pow` and its kin.
+    let (mut root, mut posts) = (String::from("#![no_builtins]\n"), String::new());
+    for (index, module) in modules.iter().enumerate() {
+        fs::write(folder.join(module_file(index)), &module.text)?;
+        let _ = writeln!(root, "#[path = {:?}] mod post_{index};", module_file(index));
+        let _ = write!(posts, "post_{index}::__run, ");
+    }
+    let _ = writeln!(root, "fn main() {{ docbuild::cell::harness::main(&[{posts}]) }}");
+    fs::write(folder.join("post.rs"), root)?;
+    std::os::unix::fs::symlink(post_folder, folder.join(POST_FOLDER))
+}

@@ -1,0 +1,174 @@
+//! rustc's errors, moved from the generated code to the author's Markdown.
+
+use super::files::module_file;
+use crate::diagnostic::{Diagnostic, Place, Source, shortened};
+use crate::disk;
+use crate::post::Snippet;
+use crate::run::job::Job;
+use crate::run::program::POST_FOLDER;
+use cargo_metadata::diagnostic::{DiagnosticLevel, DiagnosticSpan as RustcSpan};
+use regex_lite::Regex;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::LazyLock;
+
+pub use cargo_metadata::diagnostic::Diagnostic as Message;
+
+pub fn errors(json_lines: &str) -> Vec<Message> {
+    let messages = json_lines.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
+    let is_error = |found: &Message| match found.level {
+        DiagnosticLevel::Error => !found.message.starts_with("aborting due to"),
+        // Two warnings count: a claim that lacks its `assert!`, and a figure that is never shown.
+        _ => {
+            found.message.starts_with("unused comparison")
+                || found.children.iter().any(|note| note.message.contains("`.show()`"))
+        }
+    };
+    messages.filter(is_error).collect()
+}
+
+/// Such as `E0308`. A lint's name is none.
+pub fn error_code(error: &Message) -> Option<&str> {
+    error.code.as_ref().map(|code| code.code.as_str()).filter(|code| code.starts_with("E0"))
+}
+
+/// Not the linker's or the disk's.
+pub fn is_about_code(error: &Message) -> bool {
+    !error.spans.is_empty()
+}
+
+/// For an error with no place: what it says, and any symbol that the linker missed.
+pub fn headline(error: &Message, scratch: &Path) -> String {
+    let notes = error.children.iter().flat_map(|note| note.message.lines());
+    let missing =
+        notes.filter(|line| line.contains("undefined") || line.contains("unable to find"));
+    let lines: Vec<_> = std::iter::once(&*error.message).chain(missing).collect();
+    scrub(&lines.join("\n"), scratch)
+}
+
+pub fn concerns(error: &Message, file: &str) -> bool {
+    error.spans.iter().flat_map(with_macro_calls).any(|span| span.file_name == file)
+}
+
+/// `span`, then the calls of the macros that made it.
+fn with_macro_calls(span: &RustcSpan) -> impl Iterator<Item = &RustcSpan> {
+    std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|call| &call.span))
+}
+
+fn bytes(span: &RustcSpan) -> Range<usize> {
+    span.byte_start as usize..span.byte_end as usize
+}
+
+pub fn translate(errors: &[Message], code: &Snippet, job: &Job, scratch: &Path) -> Vec<Diagnostic> {
+    let translator = Translator { code, job, scratch };
+    let mut translated: Vec<_> = errors.iter().map(|error| translator.error(error)).collect();
+    translated.dedup_by(|a, b| a.message == b.message && a.places.first() == b.places.first());
+    translated
+}
+
+struct Translator<'a> {
+    code: &'a Snippet,
+    job: &'a Job<'a>,
+    scratch: &'a Path,
+}
+
+impl Translator<'_> {
+    fn error(&self, error: &Message) -> Diagnostic {
+        let mut diagnostic = Diagnostic::error(self.scrub(&error.message));
+        diagnostic.code = error_code(error).and_then(|code| code[1..].parse().ok());
+        let (primary, others): (Vec<_>, Vec<_>) =
+            error.spans.iter().partition(|span| span.is_primary);
+        let others = others.into_iter().filter(|span| self.is_authors(span));
+        diagnostic.places =
+            primary.into_iter().chain(others).filter_map(|span| self.place(span)).collect();
+        if diagnostic.places.is_empty() {
+            diagnostic = diagnostic.in_file(&self.job.source.name);
+        }
+        for child in &error.children {
+            let about_generated = child.spans.iter().any(|span| !self.is_authors(span));
+            let replacements =
+                child.spans.iter().filter_map(|span| span.suggested_replacement.as_deref());
+            let replacements: Vec<_> =
+                replacements.map(str::trim).filter(|text| !text.is_empty()).take(3).collect();
+            let mut text = self.scrub(&child.message);
+            if !replacements.is_empty() {
+                text = format!("{text}: `{}`", self.scrub(&replacements.join("`, `")));
+            }
+            let is_import = replacements.iter().all(|text| text.starts_with("use "))
+                && !replacements.is_empty();
+            let is_noise = [
+                "cargo add",
+                "force-warn",
+                "let _ =",
+                "macro-backtrace",
+                "--verbose",
+                "long-type-",
+                "\"cc\"",
+            ]
+            .iter()
+            .any(|noise| text.contains(noise));
+            if (about_generated && !is_import) || is_noise {
+                continue;
+            }
+            if child.level == DiagnosticLevel::Help {
+                &mut diagnostic.hints
+            } else {
+                &mut diagnostic.notes
+            }
+            .push(text);
+        }
+        match error_code(error) {
+            None if error.message.starts_with("unused comparison") => {
+                diagnostic.hints = vec!["to check it, put it in `assert!(…)`".into()];
+                diagnostic
+            }
+            Some("E0432" | "E0433")
+                if diagnostic.hints.iter().any(|hint| hint.contains("missing a crate")) =>
+            {
+                diagnostic.hint("an outside crate goes under `dependencies:` in the front matter")
+            }
+            _ => diagnostic,
+        }
+    }
+
+    fn is_authors(&self, span: &RustcSpan) -> bool {
+        let Range { start, end } = bytes(span);
+        let last = end.saturating_sub(1).max(start);
+        span.file_name == module_file(0)
+            && self.code.is_verbatim(start)
+            && self.code.is_verbatim(last)
+    }
+
+    fn place(&self, span: &RustcSpan) -> Option<Place> {
+        let place = with_macro_calls(span).find_map(|span| {
+            if span.file_name == module_file(0) {
+                return Some(self.job.source.place(self.code.span(bytes(span))));
+            }
+            let included = Path::new(&span.file_name).strip_prefix(POST_FOLDER).ok()?;
+            let name = disk::normalized(&Path::new(&self.job.source.name).with_file_name(included));
+            let text = std::fs::read_to_string(self.job.folder.join(included)).ok()?;
+            let source = Source::new(&name.to_string_lossy(), &text);
+            let start = source.offset_of(span.line_start, span.column_start);
+            Some(source.place(start..start + bytes(span).len()))
+        })?;
+        Some(place.label(self.scrub(span.label.as_deref().unwrap_or_default())))
+    }
+
+    fn scrub(&self, text: &str) -> String {
+        scrub(text, self.scratch)
+    }
+}
+
+/// Takes out the names and paths of generated code.
+fn scrub(text: &str, scratch: &Path) -> String {
+    static GENERATED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"@post_\d+\.cells\.rs[\d: ]*|(?:crate::)?\b(?:post_\d+|__cell_\d+|__run)::|\{closure#\d+\}::").unwrap()
+    });
+    static CACHED_FILE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"/\S*/libraries/docbuild\S*/").unwrap());
+    let text = text
+        .replace(&format!("{}/", scratch.display()), "")
+        .replace(&format!("{POST_FOLDER}/"), "");
+    let text = GENERATED.replace_all(&text, "").replace("__value", "the value");
+    shortened(&CACHED_FILE.replace_all(&text, ""), 2000)
+}

@@ -1,0 +1,123 @@
+//! One call of rustc: the crate that it is given, its flags, and what it says that it read.
+
+use super::files::write_crate;
+use super::messages::{self, Message};
+use crate::diagnostic::{Diagnostic, Progress, Result};
+use crate::disk::{self, Reads, cannot_cache, scratch_in};
+use crate::post::{MAX_CELLS, Snippet};
+use crate::run::dep_info::DepInfo;
+use crate::run::job::Job;
+use crate::run::libraries::{CODE_FLAGS, Library, RUNTIME};
+use crate::run::process::{Cancel, End, capture};
+use crate::run::program::POST_FOLDER;
+use crate::run::toolchain::Toolchain;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+use tempfile::TempDir;
+
+const TIME_LIMIT: Duration = Duration::from_secs(900);
+
+pub struct Rustc<'a> {
+    pub toolchain: &'a Toolchain,
+    pub runtime: &'a Library,
+    /// The project's cache folder.
+    pub cache: &'a Path,
+    pub cancel: &'a Cancel,
+    pub progress: &'a Progress,
+}
+
+/// One call of rustc, and what it left.
+pub struct Attempt {
+    pub folder: TempDir,
+    start: SystemTime,
+    /// Empty if it succeeded.
+    pub errors: Vec<Message>,
+}
+
+impl Rustc<'_> {
+    /// Compiles `modules` as one crate, with the libraries and in the folder of the first job.
+    pub fn compile(&self, subject: &str, modules: &[(&Job, &Snippet)]) -> Result<Attempt> {
+        let (job, folder) = (modules[0].0, scratch_in(self.cache)?);
+        let code: Vec<_> = modules.iter().map(|(_, code)| *code).collect();
+        write_crate(folder.path(), &job.folder, &code).map_err(|error| cannot_cache(&error))?;
+        let mut rustc = Command::new(&self.toolchain.rustc);
+        rustc.current_dir(folder.path()).args(["post.rs", "--edition=2024", "--error-format=json"]);
+        rustc
+            .args(["--emit=link,obj,dep-info", "-Ccodegen-units=1", "-Cstrip=symbols"])
+            .args(CODE_FLAGS);
+        // This turns `debug_assert!` on without the checks that slow std's own loops.
+        rustc.args(["-Awarnings", "-Aexplicit_builtin_cfgs_in_flags", "--cfg=debug_assertions"]);
+        // An executable at a fixed address links a good tenth faster.
+        rustc.args(cfg!(target_os = "linux").then_some("-Crelocation-model=static"));
+        rustc.arg("--force-warn=unused_must_use");
+        // Each cell's block nests in the last. Every thread of rustc gets this much, so no more.
+        let depth = modules.iter().map(|(job, _)| job.post.steps.len() + 1).max();
+        let stack = (32 << 20) + (64 << 10) * depth.unwrap_or(0).min(MAX_CELLS);
+        rustc.env("RUST_MIN_STACK", stack.to_string()).env("TMPDIR", folder.path());
+        rustc.args(link_flags(self.runtime, job.library.as_deref()));
+
+        let start = SystemTime::now();
+        let done = self
+            .progress
+            .task("compiling", subject, || capture(&mut rustc, TIME_LIMIT, self.cancel));
+        let done = done.map_err(|error| Diagnostic::cannot("run rustc", error))?;
+        let errors = messages::errors(&done.stderr);
+        match done.end {
+            End::Exited(0) if errors.is_empty() => Ok(Attempt { folder, start, errors }),
+            End::Exited(0 | 1) if errors.iter().any(messages::is_about_code) => {
+                Ok(Attempt { folder, start, errors })
+            }
+            end => {
+                let error = Diagnostic::error(format!("rustc did not finish ({end:?})"));
+                let said = errors.iter().map(|error| messages::headline(error, folder.path()));
+                let hint = "check that there is memory and disk space to spare";
+                Err(said.fold(error, Diagnostic::note).in_file(&job.source.name).hint(hint))
+            }
+        }
+    }
+}
+
+/// The flags by which rustc finds the runtime and the declared crates.
+fn link_flags(runtime: &Library, declared: Option<&Library>) -> Vec<String> {
+    let libraries = || [runtime].into_iter().chain(declared);
+    // A declared `nalgebra` replaces the runtime's, but nothing replaces the runtime.
+    let mut crates: BTreeMap<_, _> = libraries().flat_map(Library::crates).collect();
+    crates.extend(runtime.crates().filter(|(name, _)| *name == RUNTIME));
+    let mut flags = Vec::new();
+    for (name, files) in crates {
+        flags.extend(files.iter().map(|file| format!("--extern={name}={file}")));
+    }
+    let search_paths = libraries().flat_map(|library| &library.linking.search_paths);
+    flags.extend(search_paths.map(|path| format!("-L{path}")));
+    flags
+}
+
+impl Attempt {
+    pub fn executable(&self) -> PathBuf {
+        self.folder.path().join("post")
+    }
+
+    /// What `include_str!`, `env!` and their kin took in.
+    pub fn reads(&self, job: &Job) -> Reads {
+        let scratch = self.folder.path();
+        let Ok(DepInfo { files, variables }) = DepInfo::read(&scratch.join("post.d")) else {
+            return Reads::unknown();
+        };
+        let mut reads = Reads::default();
+        for file in files {
+            if let Ok(path) = file.strip_prefix(POST_FOLDER) {
+                reads.add_file(&job.folder, path.to_path_buf(), self.start);
+                continue;
+            }
+            let path = disk::normalized(&scratch.join(file));
+            let is_generated = path.parent() == Some(scratch);
+            if !is_generated {
+                reads.add_file(&job.folder, path, self.start);
+            }
+        }
+        variables.iter().for_each(|name| reads.add_variable(name));
+        reads
+    }
+}

@@ -1,0 +1,202 @@
+//! A post's cells as one Rust module.
+//!
+//! Each cell opens a block inside the last, which gives ordinary scoping. Nothing but code goes
+//! in: no prose, names or line numbers, so that no other edit changes the program.
+
+use super::edit::{self, Edit};
+use super::expectations::Plan;
+use super::shape::Shape;
+use super::test_functions::RECORDING;
+use crate::post::rust::{self, LiteralKind, TokenKind};
+use crate::post::{Post, Role, Snippet, Step, Value};
+use std::ops::Range;
+
+/// A link to the post's folder has this name beside the generated file.
+pub const POST_FOLDER: &str = "post-folder";
+
+const HARNESS: &str = "::docbuild::cell::harness";
+const OUTCOME: &str = "::docbuild::cell::failure::Outcome";
+const OK: &str = "::core::result::Result::Ok(())";
+const PRELUDE: &str = "\nuse ::docbuild::cell::prelude::*; use ::docbuild::dbg_shown as dbg;\n";
+
+/// A `#[test]` that an included file or a crate's macro brings in cannot be run, and rustc would drop
+/// it in silence. As a `derive` on a function it is an error.
+const NO_HIDDEN_TESTS: &str = "use ::core::prelude::v1::derive as test; ";
+
+pub(super) struct Writer<'a> {
+    post: &'a Post,
+    shapes: &'a [Shape],
+    plan: &'a Plan,
+    code: Snippet,
+    /// The modules of cells that are programs of their own.
+    modules: Snippet,
+    /// What closes each block that is open.
+    closers: Vec<&'static str>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(post: &'a Post, shapes: &'a [Shape], plan: &'a Plan) -> Self {
+        Writer {
+            post,
+            shapes,
+            plan,
+            code: Snippet::default(),
+            modules: Snippet::default(),
+            closers: vec!["}"],
+        }
+    }
+
+    /// The whole module or, with `failing`, the module up to that `compile_fail` cell.
+    pub fn module(mut self, cut_every: usize, failing: Option<usize>) -> Snippet {
+        let mut origin = self.post.steps.first().map_or(0, |&step| self.post.span_of(step).start);
+        self.code.push_made(
+            &format!("{PRELUDE}{NO_HIDDEN_TESTS}pub fn __run() -> {OUTCOME} {{\n"),
+            origin,
+        );
+        if self.plan.spawns_threads {
+            self.code.push_made(&format!("{HARNESS}::await_threads();\n"), origin);
+        }
+        for (number, &step) in self.post.steps.iter().enumerate() {
+            origin = self.post.span_of(step).start;
+            if matches!(step, Step::Cell(index) if index % cut_every == cut_every - 1) {
+                self.code.push_made(
+                    &format!("{HARNESS}::hand_on(::std::boxed::Box::new(|| {{\n"),
+                    origin,
+                );
+                self.closers.push("}))");
+            }
+            self.code.push_made(&format!("{HARNESS}::enter({number});\n"), origin);
+            match step {
+                Step::Value(index) => self.value(&self.post.values[index]),
+                Step::Cell(index) if failing == Some(index) => {
+                    self.cell(index, &Role::Run);
+                    break;
+                }
+                Step::Cell(index) => self.cell(index, &self.post.cells[index].role),
+            }
+        }
+        let closers: String = self.closers.iter().rev().copied().collect();
+        self.code.push_made(
+            &format!("{HARNESS}::enter({}); {OK}\n{closers}\n", self.post.steps.len()),
+            origin,
+        );
+        self.code.push_from(&self.modules, 0..self.modules.text.len());
+        self.code
+    }
+
+    fn value(&mut self, value: &Value) {
+        let formatted = value.spec.as_ref().map_or("::core::default::Default::default()".into(), |spec| {
+            let mut argument = "::docbuild::probe!(__value, by_rows)".to_string();
+            if spec.trim_end().ends_with('?') {
+                argument = format!("::docbuild::cell::debug::Typed::new(&&{argument})");
+            }
+            format!("::docbuild::cell::debug::formatted(::core::format_args!(\"{{:{spec}}}\", {argument}))")
+        });
+        let probes = "::docbuild::probe!(__value, debug), ::docbuild::probe!(__value, exact), ::docbuild::probe!(__value, display)";
+        self.code.push_made("match &(", value.span.start);
+        splice(&mut self.code, &value.expression, Vec::new(), "");
+        let call = format!("::docbuild::cell::show::inline({probes}, {formatted})");
+        self.code.push_made(&format!("\n) {{ __value => {call} }}\n"), value.span.start);
+    }
+
+    fn cell(&mut self, index: usize, role: &Role) {
+        let (cell, shape) = (&self.post.cells[index], &self.shapes[index]);
+        let origin = cell.span.start;
+        let isolated = format!("{HARNESS}::isolate(|| {{ {RECORDING} {{\n");
+        let (opening, closing) = match role {
+            Role::Ignore | Role::CompileFail(_) => return,
+            _ if shape.has_main => return self.program_cell(index, role),
+            Role::Run => {
+                self.closers.push("}");
+                ("{\n".to_string(), ";\n".to_string())
+            }
+            // It never ends, so what it moves is not missed by the cells below.
+            Role::NoRun => ("if false { {\n".into(), "; } loop {} }\n".into()),
+            Role::Test(_) | Role::ShouldPanic => (isolated, format!("; }} {OK} }});\n")),
+        };
+        let mut edits = self.edits(index);
+        edits.extend(shape.returns.iter().map(|&end| Edit::insert(end, format!(" {OK}"))));
+        if let Some(Range { start, end }) = shape.last {
+            let (before, after) = around_last(&cell.code.text[start..end], role);
+            edits.insert(0, Edit::insert(start, before));
+            edits.push(Edit::insert(end, after));
+        }
+        self.code.push_made(&opening, origin);
+        splice(&mut self.code, &cell.code, edits, "");
+        // A syntax error that shows only here is at the end of the author's code.
+        let end = cell.code.locate(cell.code.text.trim_end().len());
+        let ends_well =
+            rust::significant(&cell.code.text).last().is_none_or(|last| last.text == ";");
+        let closing = if ends_well { closing.trim_start_matches(';') } else { &closing };
+        self.code.push_made(&format!("\n{closing}"), end.max(origin));
+    }
+
+    fn edits(&self, index: usize) -> Vec<Edit> {
+        let shape = &self.shapes[index];
+        [&shape.tests.edits[..], &shape.debug_impls, &self.plan.edits[index]].concat()
+    }
+
+    /// A cell with a `main` is a module of its own.
+    fn program_cell(&mut self, index: usize, role: &Role) {
+        let (cell, name) = (&self.post.cells[index], format!("__cell_{index}"));
+        let origin = cell.span.start;
+        self.modules.push_made(&format!("pub mod {name} {{\n"), origin);
+        let (edits, tests) = (self.edits(index), &self.shapes[index].tests.calls);
+        splice(&mut self.modules, &cell.code, edits, &format!("::post_0::{name}"));
+        let prelude = PRELUDE.replace(" use ::docbuild::dbg_shown as dbg;", " use super::dbg;");
+        let run = match role {
+            Role::Test(_) => "::docbuild::judge!(&main())",
+            _ => "::docbuild::cell::failure::Exit::outcome(main())",
+        };
+        let main = format!("pub fn __main() -> {OUTCOME} {{ {run}?; {tests} {OK} }}");
+        self.modules.push_made(&format!("{prelude}{NO_HIDDEN_TESTS}{main}\n}}\n"), origin);
+        match role {
+            Role::NoRun => {}
+            Role::Run => self.code.push_made(&format!("{name}::__main()?;\n"), origin),
+            _ => self.code.push_made(&format!("{HARNESS}::isolate({name}::__main);\n"), origin),
+        }
+    }
+}
+
+/// What goes before and after a cell's last expression, to show it and, in a test, to judge it.
+fn around_last(expression: &str, role: &Role) -> (String, String) {
+    if rust::canonical(expression) == "Ok(())" {
+        return (format!("let _: {OUTCOME} = "), String::new());
+    }
+    let exact = "::docbuild::probe!(__value, exact)";
+    if let Role::Test(_) = role {
+        let judged = format!("(::docbuild::judged!(__value), {exact})");
+        return (
+            "::docbuild::cell::verdict::last_of_test(match &(".into(),
+            format!(") {{ __value => {judged} }})?"),
+        );
+    }
+    ("::docbuild::cell::show::last(match &(".into(), format!(") {{ __value => {exact} }})"))
+}
+
+/// Appends the author's code with `edits`. Its relative paths are made to start at the post's
+/// folder, and its `crate::` at `crate_root`.
+fn splice(out: &mut Snippet, code: &Snippet, mut edits: Vec<Edit>, crate_root: &str) {
+    let tokens = rust::significant(&code.text);
+    let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
+    for (index, token) in tokens.iter().enumerate() {
+        let before = words[..index].strip_suffix(&["concat", "!", "("]).unwrap_or(&words[..index]);
+        let names_file = matches!(
+            before,
+            [.., "include" | "include_str" | "include_bytes", "!", _] | [.., "#", "[", "path", "="]
+        );
+        let is_string = matches!(
+            token.kind,
+            TokenKind::Literal { kind: LiteralKind::Str { .. } | LiteralKind::RawStr { .. }, .. }
+        );
+        if let Some((quote, path)) = token.text.split_once('"').filter(|_| names_file && is_string)
+        {
+            if !path.starts_with('/') {
+                edits.push(Edit::insert(token.start + quote.len() + 1, format!("{POST_FOLDER}/")));
+            }
+        } else if token.text == "crate" && words.get(index + 1) == Some(&":") {
+            edits.push(Edit::insert(token.range().end, crate_root));
+        }
+    }
+    edit::apply(out, code, edits);
+}

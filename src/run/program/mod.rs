@@ -1,0 +1,187 @@
+//! A post's cells → the Rust that is compiled for it.
+//!
+//! Each cell's `tokens` and `shape` are read. Its `test_functions`, `assertions`, `caught` panics and
+//! `debug_impls` each ask for an `edit` of the author's code, and its tests have `expectations`.
+//! `generate` writes the module, and `sharing` says whether it may be in one crate with others.
+
+mod assertions;
+mod caught;
+mod debug_impls;
+mod edit;
+mod expectations;
+mod generate;
+mod shape;
+mod sharing;
+mod test_functions;
+mod tokens;
+
+pub(super) use assertions::is_assertion;
+pub(super) use caught::unedited;
+pub(super) use expectations::Expectation;
+pub(super) use generate::POST_FOLDER;
+
+use crate::cell::event::Site;
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::disk::Digest;
+use crate::post::rust;
+use crate::post::{Cell, Post, Problems, Role, Snippet};
+use expectations::{Expectations, Plan};
+use generate::Writer;
+use shape::Shape;
+use sharing::can_share_crate;
+use std::collections::BTreeSet;
+use tokens::Tokens;
+
+/// rustc takes quadratic time over one long function, so a long post is cut into several.
+const CELLS_PER_FUNCTION: usize = 50;
+
+pub struct Program {
+    pub(super) code: Snippet,
+    /// The same in one function. Borrows that span a cut compile only in this form.
+    pub(super) uncut: Option<Snippet>,
+    pub(super) compile_fail_programs: Vec<CompileFail>,
+    pub(super) can_share_crate: bool,
+    /// The tests of each cell.
+    pub(super) expectations: Vec<Expectations>,
+}
+
+/// A `compile_fail` cell, after the cells above it.
+pub(super) struct CompileFail {
+    /// The cell's opening fence.
+    pub span: Span,
+    pub code: Snippet,
+    /// Such as `E0382`.
+    pub expected_error: Option<String>,
+}
+
+impl Program {
+    pub fn new(post: &Post, source: &Source) -> Result<Program, Vec<Diagnostic>> {
+        let mut problems = Problems::new(source);
+        let checked = post
+            .cells
+            .iter()
+            .filter(|cell| !matches!(cell.role, Role::Ignore | Role::CompileFail(_)));
+        let code =
+            checked.map(|cell| &cell.code).chain(post.values.iter().map(|value| &value.expression));
+        for code in code {
+            if let Some((range, message)) = shape::imbalance(&code.text) {
+                problems.found.push(source.error(code.span(range), message));
+            }
+        }
+        let tokens: Vec<_> =
+            post.cells.iter().map(|cell| Tokens::new(compiled_code(cell))).collect();
+        let shape = |(cell, tokens)| Shape::of(compiled_code(cell), tokens);
+        let shapes: Vec<_> = post.cells.iter().zip(&tokens).map(shape).collect();
+        refuse_unrunnable_tests(post, &shapes, &mut problems);
+        if problems.found.is_empty() {
+            refuse_ambiguous_names(post, &shapes, &mut problems);
+        }
+        if !problems.found.is_empty() {
+            return Err(problems.found);
+        }
+
+        let plan = Plan::new(post, &shapes, &tokens);
+        let values = Vec::from_iter(post.values.iter().map(|it| Tokens::new(&it.expression.text)));
+        let all_code: Vec<_> = tokens.iter().chain(&values).collect();
+        let write =
+            |cut_every, failing| Writer::new(post, &shapes, &plan).module(cut_every, failing);
+        let mut compile_fail_programs = Vec::new();
+        for (index, cell) in post.cells.iter().enumerate() {
+            if let Role::CompileFail(expected_error) = &cell.role {
+                let (code, expected_error) =
+                    (write(usize::MAX, Some(index)), expected_error.clone());
+                compile_fail_programs.push(CompileFail { span: cell.span, code, expected_error });
+            }
+        }
+        let code = write(CELLS_PER_FUNCTION, None);
+        Ok(Program {
+            uncut: (post.cells.len() > CELLS_PER_FUNCTION).then(|| write(usize::MAX, None)),
+            compile_fail_programs,
+            can_share_crate: can_share_crate(&all_code, &post.front.shared.dependencies),
+            expectations: plan.expectations,
+            code,
+        })
+    }
+
+    /// A digest of all that goes to the compiler, and of the errors that it must give.
+    pub fn digest(&self) -> Digest {
+        let failing = self.compile_fail_programs.iter();
+        let failing: Vec<_> = failing.map(|cell| (&cell.code.text, &cell.expected_error)).collect();
+        Digest::of(&(&self.code.text, failing))
+    }
+
+    /// A digest of all that the post computes, which no reformatting or rewording changes.
+    pub fn fingerprint(post: &Post) -> Digest {
+        let running = post.cells.iter().filter(|cell| cell.role != Role::Ignore);
+        let cells = running.map(|cell| {
+            (rust::canonical(&cell.code.text), cell.options.record, cell.shows_output())
+        });
+        let values = post.values.iter().filter(|value| value.recorded);
+        let values = values.map(|value| rust::canonical(&value.expression.text));
+        Digest::of(&(Vec::from_iter(cells), BTreeSet::from_iter(values)))
+    }
+
+    /// A way from the positions that the running program reports to the author's own.
+    pub(super) fn locator(&self, uncut: bool) -> impl Fn(Site) -> Option<Span> + use<'_> {
+        let code = match &self.uncut {
+            Some(code) if uncut => code,
+            _ => &self.code,
+        };
+        let lines = Source::new("", &code.text);
+        move |site| {
+            if site.line == 0 {
+                return None;
+            }
+            let start = lines.offset_of(site.line, site.column);
+            let word = code.text[start..].find(|c: char| !c.is_alphanumeric() && !"_!".contains(c));
+            Some(code.span(start..start + word.unwrap_or(0)))
+        }
+    }
+}
+
+/// Empty for a cell that is not compiled, or whose brackets do not match.
+fn compiled_code(cell: &Cell) -> &str {
+    if cell.role == Role::Ignore || shape::imbalance(&cell.code.text).is_some() {
+        return "";
+    }
+    &cell.code.text
+}
+
+fn refuse_unrunnable_tests(post: &Post, shapes: &[Shape], problems: &mut Problems) {
+    for (cell, shape) in post.cells.iter().zip(shapes) {
+        if !matches!(cell.role, Role::CompileFail(_)) {
+            for (range, why) in &shape.tests.refused {
+                problems.add(cell.code.span(range.clone()), "this test cannot be run", why);
+            }
+        }
+    }
+}
+
+/// The summary stands at the top and sees the end, so a reader cannot tell which binding it means.
+fn refuse_ambiguous_names(post: &Post, shapes: &[Shape], problems: &mut Problems) {
+    let shared = post
+        .cells
+        .iter()
+        .zip(shapes)
+        .filter(|(cell, shape)| cell.role == Role::Run && !shape.has_main);
+    let bound = shared.flat_map(|(cell, shape)| {
+        shape.bound.iter().map(|(name, range)| (name, cell.code.span(range.clone())))
+    });
+    let bound: Vec<_> = bound.collect();
+    for value in post.values.iter().filter(|value| value.at_end) {
+        for name in shape::free_names(&value.expression.text) {
+            let mut places = bound
+                .iter()
+                .filter(|(other, _)| *other == name)
+                .map(|(_, span)| problems.source.place(*span));
+            if let (Some(first), Some(second)) = (places.next(), places.next()) {
+                let error = problems.source.error(
+                    value.span,
+                    format!("the cells bind `{name}` twice, so it is ambiguous here"),
+                );
+                let error = error.at(first.label("bound here")).at(second.label("and here"));
+                problems.found.push(error.hint("give the value that you mean a name of its own"));
+            }
+        }
+    }
+}

@@ -1,0 +1,316 @@
+//! A recording, read as a transcript. Each test gets its verdict here.
+
+use super::early_end;
+use super::results::{Output, Played, TestRun, Transcript, Written};
+use crate::cell::event::{Asserted, Cause, Event, Failed, Message};
+use crate::cell::wire::Wire;
+use crate::diagnostic::{Diagnostic, Span, shortened};
+use crate::post::{Role, Step};
+use crate::run::job::Job;
+use crate::run::process::End;
+use crate::run::program::{Expectation, is_assertion, unedited};
+use crate::run::runner::{MARGIN, Recording, Tally};
+use std::fmt::Write;
+
+impl Transcript {
+    pub fn read(recording: &Recording, job: &Job) -> Self {
+        let mut transcript = Transcript::blank(job.post);
+        for (played, expected) in transcript.cells.iter_mut().zip(&job.program.expectations) {
+            let not_run = |Expectation { name, span, .. }: &Expectation| TestRun {
+                name: name.clone(),
+                span: *span,
+                assertions: None,
+                problem: None,
+            };
+            played.tests = expected.functions.iter().map(not_run).collect();
+        }
+        let mut reader =
+            Reader { job, recording, transcript, step: 0, test: None, panicked: false, printed: 0 };
+        reader.read();
+        reader.transcript
+    }
+}
+
+struct Reader<'a> {
+    job: &'a Job<'a>,
+    recording: &'a Recording,
+    transcript: Transcript,
+    /// The step that is running.
+    step: usize,
+    /// Which of that step's `#[test]` functions is running.
+    test: Option<usize>,
+    /// What is running has panicked, as it should.
+    panicked: bool,
+    /// How much of the printed text has been handed out.
+    printed: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self) {
+        let locate = self.job.program.locator(self.recording.uncut);
+        let (mut bytes, mut reached_end) = (&self.recording.events[..], false);
+        let mut tally = Tally::default();
+        while let Some(Message { site, printed, event }) = Message::take(&mut bytes) {
+            let asserts = matches!(event, Event::Asserted(_));
+            if asserts && self.recording.end == End::Flooded {
+                // There may be millions, and the post has failed anyway.
+                continue;
+            } else if !asserts && self.recording.erased && printed < MARGIN {
+                break;
+            }
+            self.take_printed(printed.saturating_sub(MARGIN));
+            let span = locate(site).unwrap_or(self.span());
+            if let Err(excess) = tally.add(&event) {
+                self.played().outputs.clear();
+                return self.report(
+                    self.job.source.error(span, excess).hint("show less, or split the post"),
+                );
+            }
+            match event {
+                Event::Enter(step) => {
+                    reached_end = step == self.job.post.steps.len();
+                    self.step = step.min(self.job.post.steps.len() - 1);
+                    self.played().reached = true;
+                }
+                Event::EnterTest(index) => self.enter_test(index),
+                Event::Leave(has_asserted) => self.leave(has_asserted),
+                Event::Failed(failed) if reached_end => self.failed_unnoticed(span, failed),
+                Event::Failed(failed) => {
+                    self.failed(span, failed);
+                    if self.test.is_none() && *self.role() == Role::Run {
+                        return;
+                    }
+                }
+                Event::Finished => {
+                    self.transcript.finished = reached_end && self.recording.end == End::Exited(0);
+                }
+                Event::Asserted(Asserted { expression, claim }) => {
+                    let asserted = Asserted { expression: unedited(expression), claim };
+                    self.played().assertions.push((span, asserted));
+                }
+                Event::Shown(shown) => {
+                    let expression = unedited(shown.expression);
+                    self.show(span, Output::Shown { expression, value: shown.value.into() });
+                }
+                Event::Inline(inline) => self.show(span, Output::Inline(inline.into())),
+                Event::Plot(plot) => self.show(span, Output::Plot(plot)),
+                Event::Control(control) => self.show(span, Output::Control(control)),
+                Event::Table(table) => {
+                    let row = |row: Vec<_>| row.into_iter().map(Written::from).collect();
+                    let rows = table.rows.into_iter().map(row).collect();
+                    self.show(span, Output::Table { columns: table.columns, rows });
+                }
+            }
+        }
+        self.take_printed(self.recording.printed.len());
+        self.transcript.finished &= !self.recording.erased;
+        if !self.transcript.finished {
+            self.ended_early();
+        }
+    }
+
+    fn take_printed(&mut self, until: usize) {
+        let Some(bytes) =
+            self.recording.printed.get(self.printed..until).filter(|bytes| !bytes.is_empty())
+        else {
+            return;
+        };
+        self.printed = until;
+        // Escapes keep bytes that are not UTF-8 apart, for readers and for the record.
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            text.push_str(chunk.valid());
+            chunk.invalid().iter().for_each(|byte| write!(text, "\\x{byte:02x}").unwrap_or(()));
+        }
+        self.show(self.span(), Output::Printed(text));
+    }
+
+    fn enter_test(&mut self, index: usize) {
+        let played = self.played();
+        let made = played.assertions.len();
+        played.tests[index].assertions = Some(made..made);
+        self.test = Some(index);
+    }
+
+    /// Ends a test or a `should_panic` cell, which fails if it did less than it must.
+    fn leave(&mut self, has_asserted: bool) {
+        let (test, played) = (self.test, self.played());
+        let mut has_failed = !played.problems.is_empty();
+        if let Some(test) = test.map(|index| &mut played.tests[index]) {
+            test.assertions.iter_mut().for_each(|made| made.end = played.assertions.len());
+            has_failed = test.problem.is_some();
+        }
+        if !has_failed && let Some(problem) = self.shortcoming(has_asserted) {
+            self.report(problem);
+        }
+        (self.test, self.panicked) = (None, false);
+    }
+
+    fn shortcoming(&mut self, has_asserted: bool) -> Option<Diagnostic> {
+        let Some(test) = self.expectation() else {
+            let error =
+                self.job.source.error(self.span(), "this `should_panic` cell did not panic");
+            return (!self.panicked).then_some(error);
+        };
+        let functions = &self.played().tests;
+        let ignores_all =
+            !functions.is_empty() && functions.iter().all(|it| it.assertions.is_none());
+        let (what, hint) = if self.panicked {
+            return None;
+        } else if test.panics_with.is_some() {
+            ("it did not panic", "it is marked `#[should_panic]`")
+        } else if test.is_empty {
+            ("it has no code to run", "write the test, or take it out")
+        } else if test.asserts && !has_asserted {
+            (
+                "none of its assertions was reached",
+                "look for an empty loop, a branch that is not taken, or a closure or iterator that never runs",
+            )
+        } else if ignores_all && !has_asserted {
+            ("all of its functions are ignored", "make it a `rust` cell")
+        } else {
+            return None;
+        };
+        Some(
+            self.job
+                .source
+                .error(test.span, format!("test `{}` failed: {what}", test.name))
+                .hint(hint),
+        )
+    }
+
+    fn failed(&mut self, span: Span, Failed { cause, message }: Failed) {
+        let (test, why) = (self.expectation(), unedited(message));
+        let wanted = test.and_then(|test| test.panics_with.as_ref());
+        if cause == Cause::Panic && test.is_none() && *self.role() == Role::ShouldPanic {
+            self.panicked = true;
+            return self.show(span, Output::Printed(format!("panicked: {why}\n")));
+        }
+        if cause == Cause::Panic && wanted.is_some_and(|wanted| why.contains(wanted)) {
+            self.panicked = true;
+            return;
+        }
+        let is_value = matches!(self.job.post.steps[self.step], Step::Value(_));
+        let subject = match test {
+            Some(test) => format!("test `{}` failed:", test.name),
+            None if is_value => "this value failed:".into(),
+            None if cause == Cause::Error => "this cell".into(),
+            None if cause == Cause::Thread => "this cell failed:".into(),
+            None => "this cell panicked:".into(),
+        };
+        let what = match cause {
+            Cause::Panic => "",
+            Cause::Thread => "a thread panicked: ",
+            Cause::Error => "returned an error: ",
+            Cause::False => "the test's last expression is ",
+            Cause::Unjudged => "cannot tell whether its last expression holds: ",
+        };
+        let why = shortened(&why, 2000);
+        let (first, more) = why.split_once('\n').unwrap_or((&why, ""));
+        let mut error = self.job.source.error(span, format!("{subject} {what}{first}"));
+        error.notes.extend(more.lines().map(|line| line.trim_start().to_string()).take(20));
+        if !(self.span().start..=self.span().end).contains(&span.start) {
+            error = error.at(self.job.source.place(self.span()).label("while running this"));
+        }
+        error.notes.extend(self.last_words());
+        if why.contains("No such file or directory") {
+            error = error.hint("a relative path starts at the post's folder");
+        }
+        let should_panic = wanted.is_some() || *self.role() == Role::ShouldPanic;
+        error.hints.extend(match (cause, wanted) {
+            (Cause::Panic, Some(wanted)) => Some(format!("it should panic with {wanted:?}")),
+            (Cause::Error, _) if should_panic => {
+                Some("it should panic, and an error is not a panic".into())
+            }
+            (Cause::Thread, _) => {
+                Some("if that is on purpose, inspect what the thread's `join()` returns".into())
+            }
+            (Cause::Unjudged, _) => {
+                Some("put the claim in `assert!(…)`, or end the line with `;`".into())
+            }
+            _ => None,
+        });
+        self.report(error);
+    }
+
+    /// A thread panicked while no test was running. That counts if it was a test's, or an assertion.
+    fn failed_unnoticed(&mut self, span: Span, failed: Failed) {
+        let post = self.job.post;
+        let holds_it = |step: &Step| match *step {
+            Step::Cell(index) => {
+                let code = &post.cells[index].code;
+                (code.locate(0)..code.locate(code.text.len())).contains(&span.start)
+            }
+            Step::Value(_) => false,
+        };
+        let Some(step) = post.steps.iter().position(holds_it) else { return };
+        let last = std::mem::replace(&mut self.step, step);
+        let word = self.job.source.text.get(span.start..span.end).unwrap_or_default();
+        if self.expectation().is_some() || is_assertion(word.trim_end_matches('!')) {
+            self.failed(span, failed);
+        }
+        self.step = last;
+    }
+
+    fn ended_early(&mut self) {
+        let seconds = self.job.post.front.shared.timeout().as_secs_f64();
+        let (what, hint) = early_end::explain(self.recording, seconds);
+        let (subject, span) = match self.expectation() {
+            Some(test) => (format!("test `{}`", test.name), test.span),
+            None => ("this cell".into(), self.span()),
+        };
+        let mut error = self.job.source.error(span, format!("{subject} {what}")).hint(hint);
+        if !early_end::overflowed_stack(self.recording) {
+            error.notes.extend(self.last_words());
+        }
+        self.played().outputs.clear();
+        self.report(error);
+    }
+
+    /// The end of what the running step printed, which is often what explains its failure.
+    fn last_words(&mut self) -> Option<String> {
+        let text = self.played().outputs.iter().rev().find_map(|(_, output)| match output {
+            Output::Printed(text) => Some(text),
+            _ => None,
+        })?;
+        let mut lines: Vec<_> =
+            text.lines().rev().take(5).map(|line| shortened(line, 200)).collect();
+        lines.reverse();
+        Some(format!("it had printed:\n{}", lines.join("\n")))
+    }
+
+    fn show(&mut self, span: Span, output: Output) {
+        self.played().outputs.push((span, output));
+    }
+
+    fn report(&mut self, problem: Diagnostic) {
+        let fence = if let Role::Test(name) = self.role() { Some(&**name) } else { None };
+        let test = self.test;
+        self.played().fail(problem, test, fence);
+    }
+
+    /// What the running test must do, if a test is running.
+    fn expectation(&self) -> Option<&'a Expectation> {
+        let Step::Cell(index) = self.job.post.steps[self.step] else { return None };
+        let expected = &self.job.program.expectations[index];
+        self.test.map(|test| &expected.functions[test]).or(expected.fence.as_ref())
+    }
+
+    fn span(&self) -> Span {
+        self.job.post.span_of(self.job.post.steps[self.step])
+    }
+
+    fn role(&self) -> &'a Role {
+        match self.job.post.steps[self.step] {
+            Step::Cell(index) => &self.job.post.cells[index].role,
+            Step::Value(_) => &Role::Run,
+        }
+    }
+
+    fn played(&mut self) -> &mut Played {
+        match self.job.post.steps[self.step] {
+            Step::Cell(index) => &mut self.transcript.cells[index],
+            Step::Value(index) => &mut self.transcript.values[index],
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What each step of a post showed and asserted.
+
+use super::exact::Exact;
+use crate::cell::event::{Asserted, Column, Control, Inline, Page};
+use crate::cell::figure::Plot;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::post::{Post, Step};
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Transcript {
+    /// One for each cell of the post.
+    pub cells: Vec<Played>,
+    /// One for each inline value.
+    pub values: Vec<Played>,
+    /// The post ran to its end.
+    pub finished: bool,
+}
+
+#[derive(Default)]
+pub struct Played {
+    pub reached: bool,
+    pub outputs: Vec<(Span, Output)>,
+    pub assertions: Vec<(Span, Asserted)>,
+    /// With those of its tests.
+    pub problems: Vec<Diagnostic>,
+    /// Its `#[test]` functions.
+    pub tests: Vec<TestRun>,
+}
+
+pub struct TestRun {
+    pub name: String,
+    pub span: Span,
+    /// Which of the cell's assertions it made. `None` if it did not run.
+    pub assertions: Option<Range<usize>>,
+    /// The index of its first problem among the cell's.
+    pub problem: Option<usize>,
+}
+
+impl Played {
+    /// Adds a problem, which is that of the `#[test]` function with the index `test` if one is given.
+    /// If the cell is the test named `fence`, that fails with the function.
+    pub fn fail(&mut self, problem: Diagnostic, test: Option<usize>, fence: Option<&str>) {
+        let (index, places) = (self.problems.len(), problem.places.clone());
+        self.problems.push(problem);
+        let Some(test) = test.map(|test| &mut self.tests[test]) else { return };
+        if let (None, Some(fence)) = (test.problem, fence) {
+            let message = format!("test `{fence}` failed: its function `{}` did", test.name);
+            self.problems.push(Diagnostic { places, ..Diagnostic::error(message) });
+        }
+        test.problem.get_or_insert(index);
+    }
+}
+
+pub enum Output {
+    Printed(String),
+    /// The expression is empty for a cell's last.
+    Shown {
+        expression: String,
+        value: Exact,
+    },
+    Inline(Written),
+    Plot(Plot),
+    Table {
+        columns: Vec<Column>,
+        rows: Vec<Vec<Written>>,
+    },
+    Control(Control),
+}
+
+/// A value in prose or in a table.
+pub struct Written {
+    pub exact: Exact,
+    /// Its text with no format spec.
+    pub plain: String,
+    /// What readers see.
+    pub text: String,
+}
+
+impl From<Inline> for Written {
+    fn from(Inline { exact, display, formatted }: Inline) -> Self {
+        let exact = Exact::from(exact);
+        let (mut text, doubts) = match (formatted, &display) {
+            (Page { text: Some(text), doubts }, _) => (text, doubts),
+            (_, Some(display)) => (display.clone(), Default::default()),
+            _ => (exact.shown().to_string(), exact.page.doubts),
+        };
+        if doubts.by_columns {
+            text.push_str(" (any nalgebra matrix in this is listed column by column)");
+        }
+        Written { text, plain: display.unwrap_or_else(|| exact.text.clone()), exact }
+    }
+}
+
+impl Transcript {
+    /// That of a post that has not run.
+    pub fn blank(post: &Post) -> Self {
+        let blanks = |count| std::iter::repeat_with(Played::default).take(count).collect();
+        Transcript {
+            cells: blanks(post.cells.len()),
+            values: blanks(post.values.len()),
+            finished: post.steps.is_empty(),
+        }
+    }
+
+    pub fn of(&self, step: Step) -> &Played {
+        match step {
+            Step::Cell(index) => &self.cells[index],
+            Step::Value(index) => &self.values[index],
+        }
+    }
+
+    pub fn value(&self, index: usize) -> Option<&Written> {
+        self.values[index].outputs.iter().rev().find_map(|(_, output)| match output {
+            Output::Inline(written) => Some(written),
+            _ => None,
+        })
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.cells.iter().chain(&self.values).flat_map(|played| &played.problems)
+    }
+}

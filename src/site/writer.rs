@@ -1,0 +1,44 @@
+//! Templates and their values → files that wait to be published.
+
+use super::globals::TemplateGlobals;
+use super::publish::{Destination, SiteFile};
+use crate::diagnostic::Result;
+use crate::disk::Digest;
+use crate::project::{Catalog, Settings};
+use crate::render::{self, Theme};
+use serde_json::Value;
+
+pub struct SiteWriter {
+    pub theme: Theme,
+    pub destination: Destination,
+    pub(super) globals: TemplateGlobals,
+    /// Whether the site knows its address, and so has a feed and a sitemap.
+    pub(super) has_url: bool,
+}
+
+impl SiteWriter {
+    pub fn new(
+        theme: Theme,
+        destination: Destination,
+        settings: &Settings,
+        catalog: &Catalog,
+    ) -> Self {
+        let globals = TemplateGlobals::new(settings, catalog);
+        SiteWriter { theme, destination, globals, has_url: settings.url.is_some() }
+    }
+
+    /// A digest of what every page is made with.
+    pub fn digest(&self) -> Digest {
+        Digest::of(&(self.theme.digest(), self.globals.digest()))
+    }
+
+    /// The style sheet, scripts and fonts.
+    pub fn assets(&self) -> Result<Vec<SiteFile>> {
+        let values = self.globals.with_page("assets/style.css", Value::Null);
+        let style = self.theme.render("style.css", &values)?;
+        let files = render::ASSETS.iter().copied().chain([("style.css", style.as_bytes())]);
+        files
+            .map(|(name, bytes)| self.destination.stage(&format!("assets/{name}"), bytes))
+            .collect()
+    }
+}
