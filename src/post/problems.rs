@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 
-/// A file with more is not what it is taken for, and listing them all would help nobody.
+/// A file with more problems is probably of another format, and the rest would only be noise.
 const MAX_LISTED: usize = 100;
 
 pub struct Problems<'a> {
@@ -21,12 +21,41 @@ impl<'a> Problems<'a> {
         }
     }
 
+    /// Reports what stands at `span`, and already stood at `first`.
+    pub fn add_duplicate(&mut self, span: Span, first: Span, message: String, hint: &str) {
+        if !self.is_full() {
+            let first = self.source.place(first).label("first here");
+            self.found.push(self.source.error(span, message).at(first).hint(hint));
+        }
+    }
+
     pub fn is_full(&self) -> bool {
         self.found.len() >= MAX_LISTED
     }
 
+    /// The value of `result`. Its error, if it has one, is added to the list.
     pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
-        let is_full = self.is_full();
-        result.map_err(|problem| self.found.extend((!is_full).then_some(problem))).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(problem) => {
+                if !self.is_full() {
+                    self.found.push(problem);
+                }
+                None
+            }
+        }
+    }
+}
+
+/// A problem whose place only the caller knows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    pub message: String,
+    pub hint: String,
+}
+
+impl Mistake {
+    pub fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Mistake { message: message.into(), hint: hint.into() }
     }
 }

@@ -1,0 +1,53 @@
+//! A fenced block of Rust → a cell. Its options are declared in `settings/cell_options.rs`.
+
+pub mod fence;
+mod hidden_lines;
+mod option_lines;
+
+use crate::diagnostic::Span;
+use crate::post::model::{Cell, Prose, Role};
+use crate::post::settings::{Options, OwnOptions};
+use crate::post::syntax::yaml;
+use crate::post::{Problems, Snippet};
+
+/// The cell whose block holds `text`. Its target and its captions are left for the caller, since
+/// they are a part of the prose.
+pub fn parse(
+    role: Role,
+    span: Span,
+    text: &Snippet,
+    defaults: Options,
+    problems: &mut Problems,
+) -> Cell {
+    let (yaml, code_start) = option_lines::split(text);
+    let (mut options, mut own_options) = (defaults, OwnOptions::default());
+    if matches!(role, Role::Test(_)) {
+        // A default for cells must not silence the post's tests.
+        options.eval = true;
+    }
+    for field in yaml::fields(&yaml, problems) {
+        problems.keep(field.refuse_folded_keys());
+        if OwnOptions::KEYS.contains(&field.key.as_str()) {
+            problems.keep(own_options.set(&field));
+        } else {
+            problems.keep(options.set(&field));
+        }
+    }
+    let (code, visible) = hidden_lines::split(&text.slice(code_start..text.text.len()));
+    if role != Role::Ignore {
+        option_lines::refuse_below_code(&code, problems);
+    }
+    Cell {
+        role: if options.eval { role } else { Role::Ignore },
+        span,
+        code,
+        visible,
+        options,
+        label: own_options.label.as_ref().map(|(label, _)| label.clone()),
+        own_options,
+        target: None,
+        figure_caption: Prose::new(),
+        table_caption: Prose::new(),
+        alt: Prose::new(),
+    }
+}

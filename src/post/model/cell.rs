@@ -1,0 +1,43 @@
+//! A block of Rust: the code that runs, and the code that readers see.
+
+use super::Prose;
+use crate::diagnostic::Span;
+use crate::post::Snippet;
+use crate::post::settings::{Options, OwnOptions};
+
+#[derive(Debug)]
+pub struct Cell {
+    pub role: Role,
+    /// Its opening fence.
+    pub span: Span,
+    /// With its hidden lines, and without its options.
+    pub code: Snippet,
+    pub visible: String,
+    pub options: Options,
+    pub own_options: OwnOptions,
+    pub label: Option<String>,
+    /// An index into the post's targets.
+    pub target: Option<usize>,
+    pub figure_caption: Prose,
+    pub table_caption: Prose,
+    pub alt: Prose,
+}
+
+/// Whether and how a cell runs, as the words after its fence say.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Run,
+    Test(String),
+    ShouldPanic,
+    NoRun,
+    /// With the error code that is expected, if one is named.
+    CompileFail(Option<String>),
+    Ignore,
+}
+
+impl Cell {
+    pub fn shows_output(&self) -> bool {
+        let runs = matches!(self.role, Role::Run | Role::Test(_) | Role::ShouldPanic);
+        runs && self.options.include && self.options.output
+    }
+}

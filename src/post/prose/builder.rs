@@ -1,0 +1,70 @@
+//! A post while it is being read.
+
+use super::{Footnotes, numbering};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::post::limits::{MAX_CELLS, MAX_VALUES};
+use crate::post::model::{Attributes, Link, Post, Prose, Target};
+use crate::post::settings::FrontMatter;
+use crate::post::{Problems, Snippet};
+
+/// Parses a caption or a title. The parser passes itself as this to the constructs that hold one.
+pub type ParseInline = fn(&Snippet, &mut PostBuilder) -> Prose;
+
+pub struct PostBuilder<'a> {
+    pub post: Post,
+    pub footnotes: Footnotes,
+    pub problems: Problems<'a>,
+    /// The body has been read, so values now see every cell.
+    pub is_past_body: bool,
+}
+
+impl<'a> PostBuilder<'a> {
+    pub fn new(front: FrontMatter, footnotes: Footnotes, problems: Problems<'a>) -> Self {
+        let post = Post { front, runnable: true, ..Post::default() };
+        PostBuilder { post, footnotes, problems, is_past_body: false }
+    }
+
+    /// Checks and numbers what needs the whole post.
+    pub fn finish(mut self) -> (Post, Vec<Diagnostic>) {
+        self.footnotes.refuse_marks_of_hidden_texts(&mut self.problems);
+        self.footnotes.refuse_repeated_texts(&mut self.problems);
+        self.enforce_limits();
+        numbering::refuse_duplicate_labels(&self.post.targets, &mut self.problems);
+        numbering::name_headings(&mut self.post.targets);
+        numbering::number(&mut self.post.targets);
+        (self.post, self.problems.found)
+    }
+
+    /// Reports a problem that leaves the post's code in doubt, so that it is not run.
+    pub fn add_fatal(&mut self, span: Span, message: String, hint: &str) {
+        self.problems.add(span, message, hint);
+        self.post.runnable = false;
+    }
+
+    /// The index of a new target, for a label that the author wrote.
+    pub fn add_label(&mut self, id: String, span: Span) -> usize {
+        self.post.targets.push(Target { id, labelled: true, span, ..Target::default() });
+        self.post.targets.len() - 1
+    }
+
+    /// As [`Self::add_label`], if `attributes` have an id.
+    pub fn add_label_of(&mut self, attributes: &Attributes) -> Option<usize> {
+        Some(self.add_label(attributes.id.clone()?, attributes.span))
+    }
+
+    pub fn add_link(&mut self, to: String, span: Span) -> usize {
+        self.post.links.push(Link { to, span });
+        self.post.links.len() - 1
+    }
+
+    fn enforce_limits(&mut self) {
+        let (span, limit) = if let Some(cell) = self.post.cells.get(MAX_CELLS) {
+            (cell.span, format!("{MAX_CELLS} cells"))
+        } else if let Some(value) = self.post.values.get(MAX_VALUES) {
+            (value.span, format!("{MAX_VALUES} inline values"))
+        } else {
+            return;
+        };
+        self.add_fatal(span, format!("a post is limited to {limit}"), "split the post");
+    }
+}

@@ -1,0 +1,394 @@
+//! The walk over the Markdown parser's events, which puts the scanner's tokens back among them.
+
+use super::boxes::{self, BoxEnd, BoxFence, OpenBoxes};
+use super::code_block::{self, Info};
+use super::hidden::Checkpoint;
+use super::spans::Brackets;
+use super::tables::Tables;
+use super::tokens::{self, Bars};
+use super::{PostBuilder, alerts, figures, footnotes, html, inline, labels};
+use crate::post::limits::MAX_NESTING;
+use crate::post::model::{Frame, Image, Node, Prose};
+use crate::post::scan::{self, Masked, Token, TokenKind, attributes};
+use crate::post::syntax::markdown;
+use crate::post::{Snippet, settings};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, OffsetIter, Tag, TagEnd};
+use std::iter::Peekable;
+use std::ops::Range;
+
+/// The body of a post.
+pub fn parse_blocks(text: &Snippet, builder: &mut PostBuilder) -> Prose {
+    let tokens = scan::scan(&text.text, &text.text);
+    let masked = Masked::new(&text.text, &tokens);
+    settings::refuse_settings_in_prose(text, &masked.text, &mut builder.problems);
+    Parser::new(text, &masked, tokens, builder).run()
+}
+
+/// A title or a caption, in which `1.` or `#` starts no block.
+pub fn parse_inline(text: &Snippet, builder: &mut PostBuilder) -> Prose {
+    let line = inline::as_paragraph(text);
+    // Markdown sees one line, but a formula keeps its breaks, which end TeX's comments.
+    let joined = line.text.replace('\n', " ");
+    let tokens = scan::scan(&joined, &line.text);
+    let masked = Masked::new(&joined, &tokens);
+    inline::paragraph_content(Parser::new(&line, &masked, tokens, builder).run())
+}
+
+struct Parser<'p, 's> {
+    text: &'p Snippet,
+    masked: &'p Masked,
+    events: OffsetIter<'p>,
+    tokens: Peekable<std::vec::IntoIter<Token>>,
+    builder: &'p mut PostBuilder<'s>,
+    nodes: Prose,
+    /// Where in `nodes` each open element starts.
+    open: Vec<usize>,
+    /// For each open footnote, where it starts if it is hidden.
+    open_footnotes: Vec<Option<Checkpoint>>,
+    open_images: usize,
+    is_in_link: bool,
+    boxes: OpenBoxes,
+    tables: Tables,
+    brackets: Brackets,
+}
+
+impl<'p, 's> Parser<'p, 's> {
+    fn new(
+        text: &'p Snippet,
+        masked: &'p Masked,
+        tokens: Vec<Token>,
+        builder: &'p mut PostBuilder<'s>,
+    ) -> Self {
+        let events = pulldown_cmark::Parser::new_ext(&masked.text, markdown::EXTENSIONS);
+        Parser {
+            text,
+            masked,
+            events: events.into_offset_iter(),
+            tokens: tokens.into_iter().peekable(),
+            builder,
+            nodes: Prose::new(),
+            open: Vec::new(),
+            open_footnotes: Vec::new(),
+            open_images: 0,
+            is_in_link: false,
+            boxes: OpenBoxes::default(),
+            tables: Tables::default(),
+            brackets: Brackets::default(),
+        }
+    }
+
+    fn run(mut self) -> Prose {
+        while let Some((event, range)) = self.events.next() {
+            if self.open.len() + self.boxes.count() > MAX_NESTING {
+                let message = format!("this is nested more than {MAX_NESTING} deep");
+                self.builder.add_fatal(self.text.span(range), message, "flatten it");
+                return Prose::new();
+            }
+            match event {
+                Event::Start(Tag::CodeBlock(kind)) => self.code_block(&kind, range),
+                Event::Start(Tag::HtmlBlock) => self.html_block(),
+                event => self.event(event, range),
+            }
+        }
+        self.skip_tokens(self.masked.text.len());
+        self.close_unclosed_boxes(0);
+        self.nodes
+    }
+
+    fn event(&mut self, event: Event, range: Range<usize>) {
+        self.skip_tokens(range.start);
+        match event {
+            Event::Start(tag) => self.start(tag, range),
+            Event::End(tag) => self.end(tag, range),
+            Event::Text(words) => self.words(&words, range),
+            Event::Code(code) => self.push(Event::Code(self.unmasked(&code, &range).into())),
+            Event::InlineHtml(html) => {
+                let origin = self.text.locate(range.start);
+                self.html(&Snippet::new(&self.unmasked(&html, &range), origin));
+            }
+            Event::FootnoteReference(label) => {
+                let label = self.unmasked(&label, &range);
+                self.builder.footnotes.add_mark(&label, self.text.span(range));
+                self.push(Event::FootnoteReference(label.into()));
+            }
+            // A `:::` line is masked as a rule.
+            Event::Rule => match self.next_token_before(range.end) {
+                Some(fence) => self.box_fence(fence.range),
+                None => self.push(Event::Rule),
+            },
+            event => self.push(event),
+        }
+    }
+
+    fn start(&mut self, tag: Tag, range: Range<usize>) {
+        if matches!(tag, Tag::Table(_)) {
+            self.tables.start_table(&mut self.nodes);
+        }
+        self.open.push(self.nodes.len());
+        let span = self.text.span(range.clone());
+        let node = match tag {
+            Tag::Link { link_type, dest_url, title, .. } => {
+                self.is_in_link = true;
+                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                let link = self.builder.add_link(format!("{scheme}{dest_url}"), span);
+                Node::LinkStart { link, title: self.unmasked(&title, &range) }
+            }
+            Tag::Image { dest_url, title, .. } => {
+                self.open_images += 1;
+                let link = self.builder.add_link(dest_url.to_string(), span);
+                let title = self.unmasked(&title, &range);
+                Node::Image(Image { link, title, ..Image::default() })
+            }
+            Tag::FootnoteDefinition(label) => {
+                let label = self.unmasked(&label, &range);
+                let is_hidden = self.builder.footnotes.is_hidden(&label);
+                self.open_footnotes.push(is_hidden.then(|| self.checkpoint()));
+                let span = self.text.span(range.start..range.start + "[^".len());
+                self.builder.footnotes.start_text(&label, span);
+                Node::Markdown(Event::Start(Tag::FootnoteDefinition(label.into())))
+            }
+            Tag::BlockQuote(Some(kind)) => Node::BoxStart(alerts::github(kind)),
+            tag => Node::Markdown(Event::Start(tag.into_static())),
+        };
+        self.nodes.push(node);
+    }
+
+    fn end(&mut self, tag: TagEnd, range: Range<usize>) {
+        self.close_unclosed_boxes(self.open.len());
+        let start = self.open.pop().expect("the parser closes what it opened");
+        self.brackets.end_element(start);
+        match tag {
+            TagEnd::Link => {
+                self.is_in_link = false;
+                self.nodes.push(Node::LinkEnd);
+            }
+            TagEnd::Image => {
+                self.open_images -= 1;
+                let alt = self.nodes.split_off(start + 1);
+                if let Some(Node::Image(image)) = self.nodes.last_mut() {
+                    image.alt = alt;
+                }
+            }
+            TagEnd::Heading(level) => {
+                let span = self.text.span(range);
+                labels::end_heading(&mut self.nodes, start, level as usize, span, self.builder);
+            }
+            TagEnd::Paragraph => {
+                self.push(Event::End(tag));
+                if !self.tables.take_paragraph(&mut self.nodes, start, self.builder) {
+                    figures::lift_out_of_paragraph(&mut self.nodes, start);
+                }
+            }
+            TagEnd::TableRow if self.text.text[range].starts_with(": ") => {
+                self.tables.take_caption_row(&mut self.nodes, start);
+            }
+            TagEnd::Table => {
+                self.push(Event::End(tag));
+                self.tables.end_table(&mut self.nodes, start, self.builder);
+            }
+            TagEnd::BlockQuote(Some(_)) => self.nodes.push(Node::BoxEnd { folds: false }),
+            TagEnd::BlockQuote(None) => {
+                self.push(Event::End(tag));
+                if let Some(name) = alerts::obsidian_name(&self.nodes[start..]) {
+                    let quote = self.nodes.split_off(start);
+                    self.nodes.extend(alerts::obsidian(&name, quote));
+                    self.tables.forget_from(start);
+                }
+            }
+            TagEnd::FootnoteDefinition => {
+                self.push(Event::End(tag));
+                self.builder.footnotes.end_text();
+                if let Some(hidden_start) = self.open_footnotes.pop().flatten() {
+                    self.hide_since(hidden_start);
+                }
+            }
+            _ => self.push(Event::End(tag)),
+        }
+    }
+
+    fn words(&mut self, words: &str, range: Range<usize>) {
+        let mut from = range.start;
+        while let Some(token) = self.next_token_before(range.end) {
+            self.push_text(&self.text.text[from..token.range.start.max(from)]);
+            from = token.range.end.min(range.end);
+            self.token(token);
+        }
+        if from > range.start {
+            return self.push_text(&self.text.text[from..range.end]);
+        }
+        let (here, parent) = (self.checkpoint(), self.open.last().copied());
+        self.brackets.read(words, &self.text.text, range.clone(), here, parent);
+        if words == "[" {
+            footnotes::refuse_undefined(self.text, range.start, &mut self.builder.problems);
+        }
+        self.push_text(words);
+    }
+
+    fn token(&mut self, Token { range, kind }: Token) {
+        let text = self.text;
+        let written = &text.text[range.clone()];
+        match kind {
+            TokenKind::Formula(formula) => {
+                self.nodes.push(tokens::formula(text, range, &formula, self.builder));
+            }
+            TokenKind::Value(value) => {
+                let bars = if self.tables.is_in_table { Bars::MaybeEscaped } else { Bars::Plain };
+                self.nodes.push(Node::Value(tokens::value(text, &value, bars, self.builder)));
+            }
+            TokenKind::Code(code) => {
+                self.push(Event::Code(text.text[code].trim().replace("\\|", "|").into()));
+            }
+            TokenKind::Mention | TokenKind::Url if self.is_in_link => self.push_text(written),
+            TokenKind::Mention => self.nodes.push(tokens::mention(text, range, self.builder)),
+            TokenKind::Url => {
+                let link = self.builder.add_link(written.to_string(), text.span(range));
+                self.nodes.push(Node::LinkStart { link, title: String::new() });
+                self.push_text(written);
+                self.nodes.push(Node::LinkEnd);
+            }
+            TokenKind::Attributes => {
+                let attributes = attributes::parse(text, range);
+                labels::attach(attributes, &mut self.nodes, self.open_images > 0, self.builder);
+            }
+            TokenKind::Condition => self.conditional_span(range),
+            TokenKind::Comment => {}
+            TokenKind::BoxFence => {
+                let hint = "indent it no further than the text around it";
+                self.builder.problems.add(text.span(range), "a box cannot start or end here", hint);
+            }
+            TokenKind::Error { message, hint } => {
+                self.builder.problems.add(text.span(range), message, hint);
+            }
+        }
+    }
+
+    fn code_block(&mut self, kind: &CodeBlockKind, range: Range<usize>) {
+        let code = code_block::collect_text(self.text, &mut self.events);
+        let info = if let CodeBlockKind::Fenced(info) = kind { info } else { "" };
+        let span = self.text.span(range.clone());
+        let info = Info::parse(&self.unmasked(info, &range), span, &mut self.builder.problems);
+        // Raw content for another format would be an error, but hidden it is harmless and common.
+        if info.is_raw() && (info.is_hidden || self.boxes.any_is_hidden()) {
+            return;
+        }
+        let start = self.checkpoint();
+        self.nodes.extend(code_block::parse(&info, span, &code, parse_inline, self.builder));
+        if info.is_hidden {
+            self.hide_since(start);
+        }
+    }
+
+    /// Formulas, values and boxes work between the tags too.
+    fn html_block(&mut self) {
+        let mut html = Snippet::default();
+        while let Some((Event::Html(_) | Event::Text(_), line)) = self.events.next() {
+            let mut from = line.start;
+            while let Some(token) = self.next_token_before(line.end) {
+                if token.range.start < from {
+                    continue;
+                }
+                html.push_from(self.text, from..token.range.start);
+                self.html(&std::mem::take(&mut html));
+                from = token.range.end.min(line.end);
+                match token.kind {
+                    TokenKind::BoxFence => self.box_fence(token.range),
+                    _ => self.token(token),
+                }
+            }
+            html.push_from(self.text, from..line.end);
+        }
+        self.html(&html);
+    }
+
+    fn html(&mut self, html: &Snippet) {
+        self.nodes.extend(html::parse(html, self.builder));
+    }
+
+    fn box_fence(&mut self, fence: Range<usize>) {
+        let (span, depth) = (self.text.span(fence.clone()), self.open.len());
+        match boxes::parse_fence(self.text, fence, &mut self.builder.problems) {
+            BoxFence::Close => {
+                if let Some(end) = self.boxes.close(span, depth, &mut self.builder.problems) {
+                    self.end_box(end);
+                }
+            }
+            BoxFence::OpenHidden => {
+                self.boxes.open(span, depth, BoxEnd::HideSince(self.checkpoint()));
+                // Without this, its first heading would become the title of a box around it.
+                self.nodes.push(Node::BoxStart(Frame::default()));
+            }
+            BoxFence::OpenUnframed => self.boxes.open(span, depth, BoxEnd::Nothing),
+            BoxFence::OpenFramed(head) => {
+                let frame = head.into_frame(self.text, parse_inline, self.builder);
+                self.boxes.open(
+                    span,
+                    depth,
+                    BoxEnd::CloseFrame { folds: frame.collapsed.is_some() },
+                );
+                self.nodes.push(Node::BoxStart(frame));
+            }
+        }
+    }
+
+    fn close_unclosed_boxes(&mut self, depth: usize) {
+        while let Some(end) = self.boxes.close_unclosed(depth, &mut self.builder.problems) {
+            self.end_box(end);
+        }
+    }
+
+    fn end_box(&mut self, end: BoxEnd) {
+        match end {
+            BoxEnd::HideSince(start) => self.hide_since(start),
+            BoxEnd::Nothing => {}
+            BoxEnd::CloseFrame { folds } => self.nodes.push(Node::BoxEnd { folds }),
+        }
+    }
+
+    /// Hides the span before these attributes, or removes its brackets.
+    fn conditional_span(&mut self, attributes: Range<usize>) {
+        match self.brackets.take_span(self.text, attributes, &mut self.builder.problems) {
+            Some(span) if span.is_shown => {
+                self.nodes.pop();
+                self.nodes[span.start.nodes] = Node::Markdown(Event::Text("".into()));
+            }
+            Some(span) => self.hide_since(span.start),
+            None => {}
+        }
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint::of(&self.nodes, self.builder)
+    }
+
+    fn hide_since(&mut self, start: Checkpoint) {
+        start.restore(&mut self.nodes, self.builder);
+        self.tables.forget_from(start.nodes);
+    }
+
+    fn next_token_before(&mut self, offset: usize) -> Option<Token> {
+        self.tokens.next_if(|token| token.range.start < offset)
+    }
+
+    /// Passes the tokens before `offset` that Markdown has dropped, as in a row's surplus cells.
+    fn skip_tokens(&mut self, offset: usize) {
+        while let Some(token) = self.tokens.next_if(|token| token.range.end <= offset) {
+            if matches!(token.kind, TokenKind::Condition) {
+                self.conditional_span(token.range);
+            }
+        }
+    }
+
+    fn unmasked(&self, part: &str, range: &Range<usize>) -> String {
+        self.masked.restore(part, range, &self.text.text)
+    }
+
+    fn push(&mut self, event: Event) {
+        self.nodes.push(Node::Markdown(event.into_static()));
+    }
+
+    fn push_text(&mut self, words: &str) {
+        if !words.is_empty() {
+            self.push(Event::Text(words.replace('\n', " ").into()));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A table's caption: `: Words {#tbl-x}` above it, below it, or as its last row.
+
+use super::{PostBuilder, labels};
+use crate::post::model::{Node, Prose};
+use pulldown_cmark::{Event, TagEnd};
+use std::ops::Range;
+
+/// Ranges are of nodes.
+#[derive(Default)]
+pub struct Tables {
+    pub is_in_table: bool,
+    /// The caption of the table that is being read.
+    caption: Option<Prose>,
+    /// The latest table, if it has no caption yet.
+    last_table: Option<Range<usize>>,
+    /// The latest paragraph that could be the next table's caption.
+    last_caption: Option<Range<usize>>,
+}
+
+impl Tables {
+    /// Called before the table's first node is added.
+    pub fn start_table(&mut self, nodes: &mut Prose) {
+        self.is_in_table = true;
+        if let Some(paragraph) = self.last_caption.take()
+            && paragraph.end == nodes.len()
+        {
+            self.caption = Some(take_caption(nodes, paragraph.start));
+        }
+    }
+
+    /// With no blank line before it, a caption is read as a row, of which it is the first cell.
+    pub fn take_caption_row(&mut self, nodes: &mut Prose, row: usize) {
+        let is_end = |node: &Node| matches!(node, Node::Markdown(Event::End(TagEnd::TableCell)));
+        let length = nodes[row..].iter().position(is_end).unwrap_or(0);
+        nodes.truncate(row + length + 1);
+        nodes.remove(row);
+        self.caption = Some(take_caption(nodes, row));
+    }
+
+    pub fn end_table(&mut self, nodes: &mut Prose, start: usize, builder: &mut PostBuilder) {
+        self.is_in_table = false;
+        self.last_table = Some(start..nodes.len());
+        if let Some(caption) = self.caption.take() {
+            self.add_caption(nodes, start, caption, builder);
+        }
+    }
+
+    /// Takes the paragraph that has just ended if it is written as a caption, and says if it is.
+    pub fn take_paragraph(
+        &mut self,
+        nodes: &mut Prose,
+        start: usize,
+        builder: &mut PostBuilder,
+    ) -> bool {
+        let Some(Node::Markdown(Event::Text(first))) = nodes.get(start + 1) else { return false };
+        if let Some(table) = self.last_table.clone()
+            && table.end == start
+            && (first.starts_with(": ") || first.starts_with("Table: "))
+        {
+            let caption = take_caption(nodes, start);
+            self.add_caption(nodes, table.start, caption, builder);
+            return true;
+        }
+        if first.starts_with(": ") {
+            self.last_caption = Some(start..nodes.len());
+            return true;
+        }
+        false
+    }
+
+    /// Called when the nodes from `start` on have been removed or moved.
+    pub fn forget_from(&mut self, start: usize) {
+        self.last_table.take_if(|table| table.end > start);
+        self.last_caption.take_if(|caption| caption.end > start);
+    }
+
+    /// Gives `caption` to the table that goes from `start` to the end of the nodes.
+    fn add_caption(
+        &mut self,
+        nodes: &mut Prose,
+        start: usize,
+        mut caption: Prose,
+        builder: &mut PostBuilder,
+    ) {
+        self.last_table = None;
+        let target = builder.add_label_of(&labels::take_attributes(&mut caption));
+        let content = nodes.split_off(start);
+        nodes.push(Node::Captioned { target, caption, content, above: true });
+    }
+}
+
+/// Removes the last element, which begins at `start`, and gives what it holds after its colon.
+fn take_caption(nodes: &mut Prose, start: usize) -> Prose {
+    let mut caption: Prose = nodes.drain(start..).skip(1).collect();
+    caption.pop();
+    if let Some(Node::Markdown(Event::Text(first))) = caption.first_mut() {
+        *first = first.split_once(": ").map_or("", |(_, words)| words).to_string().into();
+    }
+    caption
+}

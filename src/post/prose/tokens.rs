@@ -1,0 +1,99 @@
+//! The nodes of formulas, values and mentions.
+
+use super::PostBuilder;
+use crate::diagnostic::Span;
+use crate::post::Snippet;
+use crate::post::cell::fence;
+use crate::post::limits::MAX_FORMULA;
+use crate::post::model::{Formula, Link, Mention, Node, Step, Value, kind_of};
+use crate::post::scan::{self, FormulaToken, ValueToken};
+use crate::post::syntax::markdown::{quote_depth, unquoted};
+use crate::post::syntax::tex;
+use std::ops::Range;
+
+/// The formula that stands at `range`, delimiters included.
+pub fn formula(
+    text: &Snippet,
+    range: Range<usize>,
+    token: &FormulaToken,
+    builder: &mut PostBuilder,
+) -> Node {
+    let depth = quote_depth(&text.text, range.clone());
+    let (mut pieces, mut from) = (Vec::new(), token.tex.start);
+    for inner in &token.values {
+        let before = unquoted(text, from..inner.range.start, depth);
+        pieces.push((before, Some(value(text, inner, Bars::Plain, builder))));
+        from = inner.range.end;
+    }
+    pieces.push((unquoted(text, from..token.tex.end, depth), None));
+    formula_of(pieces, token.display, text.span(range), builder)
+}
+
+pub fn formula_of(
+    mut pieces: Vec<(Snippet, Option<usize>)>,
+    display: bool,
+    span: Span,
+    builder: &mut PostBuilder,
+) -> Node {
+    if pieces.iter().map(|(tex, _)| tex.text.len()).sum::<usize>() > MAX_FORMULA {
+        let message = format!("a formula is limited to {MAX_FORMULA} bytes");
+        builder.problems.add(span, message, "split it, or see whether its end is missing");
+        pieces.clear();
+    }
+    let pieces = tex::pieces_without_comments(pieces);
+    Node::Formula(Formula { pieces, display, target: None })
+}
+
+/// How a `|` is written in a value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bars {
+    Plain,
+    /// As `|` or `\|`. In a table GitHub needs the backslash, so authors write it.
+    MaybeEscaped,
+}
+
+/// Adds a value to the post, and returns its index.
+pub fn value(text: &Snippet, token: &ValueToken, bars: Bars, builder: &mut PostBuilder) -> usize {
+    let code = unquoted(text, token.code.clone(), quote_depth(&text.text, token.range.clone()));
+    let (head, rest) = code.text.split_once('}').expect("the scanner saw a brace");
+    let mut from = code.text.len() - rest.trim_start().len();
+    let mut expression = Snippet::default();
+    if bars == Bars::MaybeEscaped {
+        for (backslash, _) in code.text.match_indices("\\|").filter(|(at, _)| *at > head.len()) {
+            expression.push_from(&code, from..backslash);
+            from = backslash + 1;
+        }
+    }
+    expression.push_from(&code, from..code.text.len());
+
+    let span = text.span(token.range.clone());
+    let recorded = !head.contains("unchecked");
+    let head = head.replace(", unchecked", "").replace(",unchecked", "");
+    let (language, spec) = head.split_once(':').unwrap_or((&head, ""));
+    let language = language.trim().trim_start_matches('{').trim();
+    if !fence::is_rust(language) || spec.contains(['{', '"', '\\']) {
+        let hint = "write `{rust}`, `{rust:.3e}` or `{rust,unchecked}`";
+        builder.add_fatal(span, format!("cannot read `{}}}`", head.trim()), hint);
+    }
+    let spec = if spec.is_empty() { None } else { Some(spec.to_string()) };
+
+    let index = builder.post.values.len();
+    let at_end = builder.is_past_body;
+    builder.post.values.push(Value { expression, spec, recorded, at_end, span });
+    builder.post.steps.push(Step::Value(index));
+    index
+}
+
+pub fn mention(text: &Snippet, range: Range<usize>, builder: &mut PostBuilder) -> Node {
+    let bracketed = text.text[range.clone()].starts_with('[');
+    let inside = if bracketed { range.start + 1..range.end - 1 } else { range.clone() };
+    let inside = unquoted(text, inside, quote_depth(&text.text, range));
+    let mut items = scan::mention::items(&inside.text).unwrap_or_default();
+    for item in &mut items {
+        item.span = inside.span(item.span.start..item.span.end);
+        if kind_of(&item.key).is_some() {
+            builder.post.references.push(Link { to: item.key.clone(), span: item.span });
+        }
+    }
+    Node::Mention(Mention { bracketed, items })
+}

@@ -1,0 +1,20 @@
+//! Finds what CommonMark does not have: maths, computed values, mentions, attributes, boxes.
+//!
+//! These come before Markdown's own syntax, so that `|` in a formula ends no table cell and `=`
+//! makes no heading. [`scan`] finds them as tokens. [`Masked`] overwrites each with as many neutral
+//! bytes, so the Markdown parser's offsets are still those of the post. The time is linear: no
+//! search that fails is made twice.
+
+pub mod attributes;
+mod backticks;
+pub mod condition;
+mod formula;
+mod layout;
+mod mask;
+pub mod mention;
+mod scanner;
+mod token;
+
+pub use mask::Masked;
+pub use scanner::scan;
+pub use token::{FormulaToken, Token, TokenKind, ValueToken};

@@ -1,0 +1,186 @@
+//! One pass over the text, which tries at each byte the tokens that can start with it.
+
+use super::backticks::{Backticks, run_length};
+use super::formula::FormulaScanner;
+use super::layout::Layout;
+use super::{Masked, Token, TokenKind, attributes, condition, mention};
+use crate::post::syntax::markdown::{first_line, starts_line};
+use regex_lite::Regex;
+use std::sync::LazyLock;
+
+/// The tokens of `text`, in order. `typed` is the same text, with the line breaks that a title or a
+/// caption has lost.
+pub fn scan(text: &str, typed: &str) -> Vec<Token> {
+    let fences: Vec<_> =
+        text.match_indices(":::").filter_map(|(at, _)| box_fence(text, at)).collect();
+    let fence_starts = fences.iter().map(|fence| fence.range.start).collect();
+    let layout = &Layout::new(&Masked::new(text, &fences).text, fence_starts);
+    let backticks = &Backticks::new(text, layout);
+    let formulas = FormulaScanner::new(text, typed, layout, backticks);
+    let mut scanner = Scanner { text, layout, backticks, formulas, has_comment_end: true };
+    let (mut tokens, mut at) = (Vec::new(), 0);
+    while at < text.len() {
+        let (end, token) = scanner.step(at);
+        tokens.extend(token);
+        at = end;
+    }
+    tokens
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    layout: &'a Layout,
+    backticks: &'a Backticks<'a>,
+    formulas: FormulaScanner<'a>,
+    /// False once a search has found no `-->` in all the rest of the text.
+    has_comment_end: bool,
+}
+
+impl Scanner<'_> {
+    /// Where the piece that starts at `at` ends, and its token unless it is ordinary Markdown.
+    fn step(&mut self, at: usize) -> (usize, Option<Token>) {
+        if let Some(end) = self.layout.verbatim_end(at) {
+            return (end, None);
+        }
+        let text = self.text;
+        let (token, bytes_to_skip) = match &text.as_bytes()[at..] {
+            [b'\\', b'(', ..] => (self.formulas.inline(at, "\\)"), 2),
+            [b'\\', b'[', ..] => (self.formulas.display(at, "\\]"), 2),
+            [b'\\', b'b', ..] => (self.formulas.environment(at), 1),
+            [b'\\', next, ..] if next.is_ascii_punctuation() => (None, 2),
+            [b'`', ..] => return self.backticks.scan(at),
+            [b'$', b'$', b'$', ..] => (None, run_length(text, at)),
+            [b'$', b'$', ..] => (self.formulas.display(at, "$$"), 2),
+            [b'$', ..] => (self.formulas.single_dollar(at), 1),
+            [b':', b':', b':', ..] => (box_fence(text, at), 3),
+            [b':', b':', ..] => (short_box_fence(text, at), 2),
+            [b'<', b'!', b'-', b'-', ..] => (self.comment(at), 4),
+            [b'{', ..] if let Some(condition) = self.condition(at) => (Some(condition), 1),
+            [b'[' | b'@' | b'{' | b'h', ..] if self.layout.in_html(at) => (None, 1),
+            [b'[', next, ..] if *next != b'^' => (self.bracketed_mention(at), 1),
+            [b'@', ..] => (bare_mention(text, at), 1),
+            [b'{', ..] => (self.attributes(at), 1),
+            [b'h', b't', b't', b'p', ..] => (url(text, at), 4),
+            _ => (None, 1),
+        };
+        match token {
+            Some(token) => (token.range.end, Some(token)),
+            None => (text.ceil_char_boundary(at + bytes_to_skip), None),
+        }
+    }
+
+    fn comment(&mut self, at: usize) -> Option<Token> {
+        // `<!-->` is a whole comment, so its end may overlap its start.
+        let start = at + "<!".len();
+        let rest = &self.text[start..];
+        let in_html = self.layout.in_html(at);
+        // In mid-line, the end of the next comment is not taken for this one's.
+        let next_comment = if in_html { None } else { rest.find("<!--") };
+        if self.has_comment_end {
+            if let Some(close) = rest[..next_comment.unwrap_or(rest.len())].find("-->") {
+                return Some(Token::new(at..start + close + "-->".len(), TokenKind::Comment));
+            }
+            self.has_comment_end = next_comment.is_some();
+        }
+        let opener = at..at + "<!--".len();
+        in_html.then(|| Token::error(opener, "this comment is never closed", "end it with `-->`"))
+    }
+
+    fn bracketed_mention(&self, at: usize) -> Option<Token> {
+        let rest = self.text.get(at + 1..self.layout.phrase_end(at))?;
+        // With a formula or a value between the brackets, each key is a mention by itself.
+        let (inside, after) = rest.split_at(rest.find(['[', ']', '$', '`'])?);
+        let close = at + 1 + inside.len();
+        let is_closed = after.starts_with(']') && self.layout.verbatim_end(close).is_none();
+        if !is_closed || mention::items(inside).is_none() || self.condition(close + 1).is_some() {
+            return None;
+        }
+        Some(Token::new(at..close + 1, TokenKind::Mention))
+    }
+
+    /// The attributes at `at`, if they are meant as a condition. They may lack their `}`.
+    fn condition(&self, at: usize) -> Option<Token> {
+        let rest = self.text.get(at..self.layout.paragraph_end(at))?.strip_prefix('{')?;
+        let inside = &rest[..rest.find(['{', '}', '`', '<']).unwrap_or(rest.len())];
+        let (words, braces) = if rest[inside.len()..].starts_with('}') {
+            (inside, "{}")
+        } else {
+            (first_line(inside), "{")
+        };
+        let range = at..at + words.len() + braces.len();
+        condition::is_meant(words).then(|| Token::new(range, TokenKind::Condition))
+    }
+
+    /// Attributes follow an image, a link or a formula, or end a line.
+    fn attributes(&self, at: usize) -> Option<Token> {
+        let end = at + attributes::length(self.text.get(at..self.layout.paragraph_end(at))?)?;
+        let before = self.text[..at].trim_end_matches([' ', '\t', '\n', '>']);
+        let after = self.text[end..].trim_start_matches([' ', '\t', '#']);
+        let has_owner = before.ends_with([')', ']', '}', '$']);
+        let ends_line = after.is_empty() || after.starts_with('\n');
+        (has_owner || ends_line).then(|| Token::new(at..end, TokenKind::Attributes))
+    }
+}
+
+fn box_fence(text: &str, at: usize) -> Option<Token> {
+    if !starts_line(text, at) {
+        return None;
+    }
+    let line = first_line(&text[at..]);
+    let words = line.trim_start_matches(|c: char| c == ':' || c.is_whitespace());
+    let is_well_formed = words.chars().next().is_none_or(|c| c.is_alphanumeric() || c == '{');
+    // A malformed line that was meant to hide something must be an error, and not prose.
+    let is_fence = is_well_formed || condition::is_meant(words);
+    is_fence.then(|| Token::new(at..at + line.len(), TokenKind::BoxFence))
+}
+
+/// `:: content-hidden`, which would publish what it was meant to hide.
+fn short_box_fence(text: &str, at: usize) -> Option<Token> {
+    if !starts_line(text, at) || !condition::is_meant(first_line(&text[at..])) {
+        return None;
+    }
+    Some(Token::error(at..at + 2, "two colons start no box", "write `::: {.content-hidden}`"))
+}
+
+fn bare_mention(text: &str, at: usize) -> Option<Token> {
+    let key = mention::key(&text[at..])?;
+    let is_mention = mention::can_follow(text[..at].chars().next_back(), key);
+    is_mention.then(|| Token::new(at..at + 1 + key.len(), TokenKind::Mention))
+}
+
+fn url(text: &str, at: usize) -> Option<Token> {
+    static URL: LazyLock<Regex> = LazyLock::new(|| {
+        let within = r#"[^\s<>()\[\]|`"“”\x{3000}-\x{303f}\x{ff00}-\x{ff65}]"#;
+        // Punctuation at the end is the sentence's.
+        let last = r"[a-zA-Z0-9/=#\-\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]";
+        let bracketed = r"\([^\s<>()]*\)";
+        Regex::new(&format!("^https?://(?:{within}|{bracketed})*(?:{last}|{bracketed})")).unwrap()
+    });
+    if text[..at].ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        return None;
+    }
+    let url = URL.find(&text[at..])?;
+    Some(Token::new(at..at + url.end(), TokenKind::Url))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::scan;
+
+    fn found(text: &str) -> Vec<&str> {
+        scan(text, text).into_iter().map(|token| &text[token.range]).collect()
+    }
+
+    #[test]
+    fn tokens_are_found_in_prose_and_not_in_code() {
+        let text = "$a$, `$b$`, `{rust} c`, [see @d], e@f.org and https://g.org/(h).";
+        assert_eq!(found(text), ["$a$", "`{rust} c`", "[see @d]", "https://g.org/(h)"]);
+    }
+
+    #[test]
+    fn a_closer_in_a_comment_counts_only_at_the_end_of_a_line_of_maths() {
+        for formula in ["$$ a % b $$", "$$ a % $$ b\n$$", "$$\n% $$\na $$"] {
+            assert_eq!(found(formula), [formula]);
+        }
+    }
+}

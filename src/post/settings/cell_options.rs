@@ -1,0 +1,104 @@
+//! The options of a cell, written as `//| key: value`.
+//!
+//! To add one, add a line to one of the two structs below, and a row to `docs/cells.md`. The
+//! parser, the front matter's defaults and the hints for a misspelt key all follow from that line.
+
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::post::Snippet;
+use crate::post::syntax::yaml::Field;
+
+/// Declares a struct of options, each as `"key" => field: Type = default, parser;`.
+macro_rules! options {
+    (
+        $(#[$attribute:meta])*
+        pub struct $name:ident {
+            $($(#[$doc:meta])* $key:literal => $field:ident: $type:ty = $default:expr, $parse:path;)*
+        }
+    ) => {
+        $(#[$attribute])*
+        pub struct $name {
+            $($(#[$doc])* pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                $name { $($field: $default,)* }
+            }
+        }
+
+        impl $name {
+            pub const KEYS: &[&str] = &[$($key),*];
+
+            /// Fails if the key is none of [`Self::KEYS`], or if the value does not suit it.
+            pub fn set(&mut self, field: &Field) -> Result<()> {
+                match field.key.as_str() {
+                    $($key => self.$field = $parse(field)?,)*
+                    _ => return Err(unknown_option(field)),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+options! {
+    /// The options that a project, a folder or a post can also set, as defaults for its cells.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Options {
+        "echo" => echo: bool = true, Field::flag;
+        "eval" => eval: bool = true, Field::flag;
+        "output" => output: bool = true, Field::flag;
+        "include" => include: bool = true, Field::flag;
+        "code-fold" => fold: Fold = Fold::Never, fold;
+        "record" => record: bool = true, Field::flag;
+    }
+}
+
+options! {
+    /// The options that only a cell itself can set, as they were typed.
+    #[derive(Debug)]
+    pub struct OwnOptions {
+        "label" => label: Option<(String, Span)> = None, label;
+        "fig-cap" => figure_caption: Option<Snippet> = None, prose;
+        "fig-alt" => alt: Option<Snippet> = None, prose;
+        "tbl-cap" => table_caption: Option<Snippet> = None, prose;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fold {
+    Never,
+    Closed,
+    Open,
+}
+
+/// The keys of all options.
+pub fn keys() -> impl Iterator<Item = &'static str> {
+    OwnOptions::KEYS.iter().chain(Options::KEYS).copied()
+}
+
+fn unknown_option(field: &Field) -> Diagnostic {
+    let known = keys().collect::<Vec<_>>().join(", ");
+    let error = field.error(format!("unknown cell option `{}`", field.key));
+    error.note(format!("the options are {known}")).suggest(&field.key, keys())
+}
+
+fn fold(field: &Field) -> Result<Fold> {
+    if field.word()?.eq_ignore_ascii_case("show") {
+        return Ok(Fold::Open);
+    }
+    Ok(if field.flag()? { Fold::Closed } else { Fold::Never })
+}
+
+fn label(field: &Field) -> Result<Option<(String, Span)>> {
+    let label = field.word()?;
+    let fits = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+    if label.starts_with(char::is_alphanumeric) && label.chars().all(fits) && label.len() <= 100 {
+        return Ok(Some((label, field.span)));
+    }
+    Err(field.error("a label is made of up to 100 letters, digits, `-`, `_` and `.`"))
+}
+
+fn prose(field: &Field) -> Result<Option<Snippet>> {
+    field.prose().map(Some)
+}

@@ -1,0 +1,78 @@
+//! The fields of a file of settings that apply to docbuild, with those under Quarto's `format:`.
+
+use super::{Options, formats, keys};
+use crate::diagnostic::{Result, near_miss};
+use crate::post::syntax::yaml::{self, Field};
+use crate::post::{Problems, Snippet};
+
+/// The keys under which an indented setting is no mistake.
+const NESTING_KEYS: [&str; 3] = ["execute", "format", "extra"];
+
+/// Gives `set` each field of a front matter or a file of settings. As in Quarto, those under
+/// `format: html:` come last, and win.
+pub fn read_settings<'a>(
+    yaml: &Snippet,
+    problems: &mut Problems<'a>,
+    mut set: impl FnMut(&Field<'a>, &mut Problems<'a>) -> Result<()>,
+) {
+    let mut fields = yaml::fields(yaml, problems);
+    if let Some(format) = fields.iter().find(|field| field.key == "format") {
+        fields.extend(html_settings(format, problems));
+    }
+    for field in fields {
+        let is_nesting = NESTING_KEYS.contains(&field.key.as_str()) && field.is_mapping();
+        if is_nesting || problems.keep(field.refuse_folded_keys()).is_some() {
+            let result = set(&field, problems);
+            problems.keep(result);
+        }
+    }
+}
+
+/// The fields under Quarto's `format:` that docbuild has too, and misspellings of them.
+pub fn html_settings<'a>(format: &Field<'a>, problems: &mut Problems<'a>) -> Vec<Field<'a>> {
+    if !format.is_mapping() {
+        return Vec::new();
+    }
+    let (mut settings, mut of_html) = (Vec::new(), Vec::new());
+    for field in format.nested(problems) {
+        if !formats::is_html(&field.key) {
+            if near_miss(&field.key, ["html"]).is_some() {
+                let hint = "did you mean `html`?";
+                problems.add(field.span, format!("unknown format `{}`", field.key), hint);
+            }
+            problems.keep(refuse_draft_in_format(&field));
+            settings.push(field);
+        } else if field.is_mapping() {
+            of_html.extend(field.nested(problems));
+        } else {
+            problems.keep(field.refuse_folded_keys());
+        }
+    }
+    settings.retain(applies_under_format);
+    for field in of_html {
+        if applies_under_format(&field) {
+            settings.push(field);
+        } else {
+            problems.keep(field.refuse_folded_keys());
+        }
+    }
+    settings
+}
+
+/// Whether docbuild honours this field under `format:`, or it is a misspelling of such a field.
+fn applies_under_format(field: &Field) -> bool {
+    let known = Options::KEYS.iter().copied().chain(["execute", "draft", "number-sections"]);
+    near_miss(&field.key, known).is_some() || keys::is_unpublished(field) != Ok(false)
+}
+
+/// The settings of another format than HTML are not read, so a draft there would be published.
+fn refuse_draft_in_format(format: &Field) -> Result<()> {
+    for (start, line) in format.value.lines() {
+        if line.split(['{', ',']).any(keys::makes_draft) && !line.trim_start().starts_with('#') {
+            let message = format!("under `{}`, this does not make the post a draft", format.key);
+            let hint = "give it a line of its own, as far left as `format`";
+            return Err(format.error_at_line(start, line, message).hint(hint));
+        }
+    }
+    Ok(())
+}

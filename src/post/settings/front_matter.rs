@@ -1,0 +1,134 @@
+//! The front matter of a post, or of a folder's `_metadata.yml`.
+
+use super::keys::{self, is_unpublished};
+use super::{Date, Shared, front_block, read_settings};
+use crate::diagnostic::{Place, Result};
+use crate::post::syntax::yaml::Field;
+use crate::post::{Problems, Snippet};
+use serde_json::Value;
+use std::collections::HashSet;
+
+#[derive(Clone, Debug, Default)]
+pub struct FrontMatter {
+    pub title: Option<Snippet>,
+    pub summary: Option<Snippet>,
+    pub equation: Option<Snippet>,
+    pub date: Option<Date>,
+    pub tags: Vec<String>,
+    pub kind: Option<String>,
+    pub channel: Option<String>,
+    pub draft: bool,
+    pub chapter: Option<String>,
+    /// Patterns for all the files that the post reads, if the author vouches for them.
+    pub inputs: Option<(Vec<String>, Place)>,
+    pub shared: Shared,
+}
+
+impl FrontMatter {
+    /// Reads a post's front matter over what it inherits, and says where the body starts.
+    pub fn parse(inherited: &FrontMatter, problems: &mut Problems) -> (FrontMatter, usize) {
+        match front_block::split(problems) {
+            Some((yaml, body)) => (inherited.overridden_by(&yaml, problems, |_| Ok(())), body),
+            None => (inherited.clone(), 0),
+        }
+    }
+
+    /// Reads a folder's `_metadata.yml` over what the folder inherits.
+    pub fn of_folder(inherited: &FrontMatter, problems: &mut Problems) -> FrontMatter {
+        let yaml = Snippet::new(&problems.source.text, 0);
+        let mut front = inherited.overridden_by(&yaml, problems, refuse_in_folder);
+        // Their offsets are in another file than the post, so they must not be reported there.
+        for text in [&mut front.title, &mut front.summary].into_iter().flatten() {
+            let typed = std::mem::take(text);
+            text.push_made(&typed.text, 0);
+        }
+        front
+    }
+
+    /// Tags, bibliographies and dependencies add to the inherited ones. The rest replaces them.
+    fn overridden_by(
+        &self,
+        yaml: &Snippet,
+        problems: &mut Problems,
+        check: fn(&Field) -> Result<()>,
+    ) -> FrontMatter {
+        let mut front = FrontMatter { title: None, summary: None, ..self.clone() };
+        let mut unpublished = false;
+        read_settings(yaml, problems, |field, problems| {
+            check(field)?;
+            if is_unpublished(field)? {
+                unpublished = true;
+                return Ok(());
+            }
+            front.set(field, problems)
+        });
+        front.draft |= unpublished;
+        front.title = front.title.or_else(|| self.title.clone());
+        front.summary = front.summary.or_else(|| self.summary.clone());
+        let mut seen = HashSet::new();
+        front.tags.retain(|tag| seen.insert(tag.to_lowercase()));
+        front
+    }
+
+    fn set<'a>(&mut self, field: &Field<'a>, problems: &mut Problems<'a>) -> Result<()> {
+        let prose = || field.prose().map(|text| Some(text).filter(|text| !text.text.is_empty()));
+        let word = || Ok(if field.is_empty() { None } else { Some(field.word()?) });
+        match field.key.as_str() {
+            "kind" | "date" if field.is_empty() => {}
+            "title" => self.title = prose()?.or(self.title.take()),
+            "post" => self.title = self.title.take().or(prose()?),
+            "summary" => self.summary = prose()?.or(self.summary.take()),
+            "description" => self.summary = self.summary.take().or(prose()?),
+            "equation" => self.equation = prose()?,
+            "tags" | "categories" | "category" => self.tags.extend(field.tags()?),
+            "kind" => self.kind = word()?,
+            "channel" => {
+                let channel = word()?.or_else(|| field.tags().ok()?.pop());
+                self.channel = channel.or(self.channel.take());
+            }
+            "draft" => self.draft = field.flag()?,
+            "inputs" => {
+                let place = problems.source.place(field.span);
+                self.inputs = inputs(field)?.map(|patterns| (patterns, place));
+            }
+            "chapter" => self.chapter = word()?.map(|word| chapter(&word, field)).transpose()?,
+            "date" => {
+                let date = word()?.map(|text| Date::parse(&text)).transpose();
+                self.date = date.map_err(|why| field.error(why).hint("write it as YYYY-MM-DD"))?;
+            }
+            _ => self.shared.set(field, &keys::POST, problems)?,
+        }
+        Ok(())
+    }
+}
+
+/// None for `inputs:` with nothing after it. Only `[]` says that a post reads no file.
+fn inputs(field: &Field) -> Result<Option<Vec<String>>> {
+    let patterns = field.list()?;
+    let is_empty_list = field.parse::<Value>() == Ok(Value::Array(Vec::new()));
+    Ok((is_empty_list || !patterns.is_empty()).then_some(patterns))
+}
+
+/// A folder cannot set what is run, typeset or resolved at a place in one post.
+fn refuse_in_folder(field: &Field) -> Result<()> {
+    let key = field.key.as_str();
+    let is_prose = ["title", "post", "summary", "description"].contains(&key);
+    if is_prose && field.prose()?.text.contains(['$', '`', '[', '{', '@', '<', '\\']) {
+        let error = field.error(format!("a folder's `{key}` cannot have maths, code or links"));
+        return Err(error.hint("set it in each post"));
+    }
+    if ["equation", "chapter", "inputs"].contains(&key) && !field.is_empty() {
+        return Err(field
+            .error(format!("a folder cannot set `{key}`"))
+            .hint("set it in each post"));
+    }
+    Ok(())
+}
+
+fn chapter(word: &str, field: &Field) -> Result<String> {
+    let is_letter = word.len() == 1 && word.chars().all(|c| c.is_ascii_alphabetic());
+    if is_letter || word.parse::<u16>().is_ok() {
+        return Ok(word.to_uppercase());
+    }
+    Err(field.error("`chapter` is a whole number, or a letter for an appendix"))
+}

@@ -1,0 +1,20 @@
+//! What authors set in YAML: front matter, the project's defaults for it, and cell options.
+
+pub mod cell_options;
+mod date;
+mod dependency;
+mod fields;
+pub mod formats;
+mod front_block;
+mod front_matter;
+mod keys;
+mod misplaced;
+mod shared;
+
+pub use cell_options::{Fold, Options, OwnOptions};
+pub use date::Date;
+pub use dependency::Dependency;
+pub use fields::{html_settings, read_settings};
+pub use front_matter::FrontMatter;
+pub use misplaced::refuse_settings_in_prose;
+pub use shared::Shared;
