@@ -1,14 +1,16 @@
 //! A transcript, held to the post's tests, its reference outputs and its record.
 
 use super::context::Context;
+use super::memo::KeptPage;
 use super::refs::Refs;
 use crate::check::record::{self, Origin, Record, Summary, Verdict, WrittenFile};
 use crate::check::{self, References, Test};
-use crate::diagnostic::Diagnostic;
-use crate::post::Role;
+use crate::diagnostic::{Diagnostic, keep};
+use crate::post::{Post, Role};
 use crate::project::PostSource;
 use crate::render::drift::Drifted;
 use crate::run::Transcript;
+use crate::site::Checks;
 
 /// All that a post publishes, and what it was made with.
 pub struct Outputs {
@@ -18,12 +20,31 @@ pub struct Outputs {
 }
 
 #[derive(Default)]
-pub struct Tested {
+pub struct Checked {
     pub tests: Vec<Test>,
     /// How many reference values were asserted.
-    pub references: usize,
-    /// With those of the run itself.
-    pub problems: Vec<Diagnostic>,
+    references: usize,
+    pub comparison: Comparison,
+}
+
+impl Checked {
+    /// For a page that is reused. It had no problem, so its tests are all that is left to report.
+    pub fn as_before(page: &KeptPage) -> Checked {
+        Checked { tests: page.tests.clone(), ..Checked::default() }
+    }
+
+    pub fn for_page(&self, post: &Post, judged: bool) -> Checks {
+        Checks {
+            tests: self.tests.iter().filter(|test| test.verdict == check::Verdict::Passed).count(),
+            references: self.references,
+            recorded: self.comparison.recorded,
+            unrecorded: self.comparison.unrecorded,
+            unchecked: post.cells.iter().any(|cell| !cell.options.record)
+                || post.values.iter().any(|value| !value.recorded),
+            drifted: self.comparison.drifted.is_some(),
+            judged,
+        }
+    }
 }
 
 /// How a run compares with its record.
@@ -35,11 +56,15 @@ pub struct Comparison {
     pub drift: Vec<Summary>,
     /// The post's part of the drift report.
     pub drifted: Option<Drifted>,
-    pub problems: Vec<Diagnostic>,
 }
 
 /// Gives the tests their verdicts. Each failed `assert_ref!` is added to the transcript.
-pub fn tests(source: &PostSource, refs: &Refs, transcript: &mut Transcript) -> Tested {
+pub fn tests(
+    source: &PostSource,
+    refs: &Refs,
+    transcript: &mut Transcript,
+    problems: &mut Vec<Diagnostic>,
+) -> Checked {
     let post = source.post();
     let fences = post.cells.iter().map(|cell| match &cell.role {
         Role::Test(name) => Some(name.as_str()),
@@ -49,12 +74,12 @@ pub fn tests(source: &PostSource, refs: &Refs, transcript: &mut Transcript) -> T
     let references = refs
         .outputs()
         .map(|outputs| References::parse(outputs).judge(transcript, &source.source, &fences));
-    let mut problems: Vec<_> = transcript.problems().cloned().collect();
-    let references = references.unwrap_or_else(|problem| {
-        problems.push(problem);
-        0
-    });
-    Tested { tests: check::tests(post, &source.source, transcript), references, problems }
+    problems.extend(transcript.problems().cloned());
+    Checked {
+        tests: check::tests(post, &source.source, transcript),
+        references: keep(references, problems).unwrap_or_default(),
+        comparison: Comparison::default(),
+    }
 }
 
 pub fn against_record(
@@ -62,16 +87,10 @@ pub fn against_record(
     source: &PostSource,
     refs: &Refs,
     outputs: &Outputs,
+    problems: &mut Vec<Diagnostic>,
 ) -> Comparison {
-    let stored = match refs.record() {
-        Ok(stored) => stored,
-        Err(unreadable) => {
-            return Comparison {
-                problems: vec![unreadable.problem.clone()],
-                ..Comparison::default()
-            };
-        }
-    };
+    let stored = refs.record().map_err(|unreadable| unreadable.problem.clone());
+    let Some(stored) = keep(stored, problems) else { return Comparison::default() };
     let empty = Record::default();
     let (record, post, text) = (stored.unwrap_or(&empty), source.post(), &source.source);
     let Outputs { transcript, files, origin } = outputs;
@@ -90,7 +109,7 @@ pub fn against_record(
         let first = if ran_through { "" } else { "mend the post's failures first; then, " };
         let advice = format!("{first}if this is intended, run `{}`", command());
         let failures = transcript.problems().map(|failure| failure.message.clone()).collect();
-        comparison.problems = verdict.drift_errors(text, &causes, &advice);
+        problems.extend(verdict.drift_errors(text, &causes, &advice));
         comparison.drift = verdict.drift.iter().map(|change| change.summary(text)).collect();
         let remarks = [failures, causes, vec![advice]].concat();
         comparison.drifted = Some(Drifted::new(text, &verdict.drift, &remarks));
@@ -98,7 +117,7 @@ pub fn against_record(
     if cx.policy.requires_records && ran_through && unrecorded > 0 {
         let hint = format!("run `{}`, and commit the record", command());
         let errors = verdict.unrecorded_errors(text, stored.is_some());
-        comparison.problems.extend(errors.into_iter().map(|error| error.hint(&hint)));
+        problems.extend(errors.into_iter().map(|error| error.hint(&hint)));
     }
     comparison
 }

@@ -1,7 +1,7 @@
 //! A command's work on a project: from the posts' files to a report, a site or records.
 //!
 //! `policy` turns the command's goal into what each stage may do. `project` is the whole build, and
-//! `post` is each post's way through it, from top to bottom. `reuse` makes every decision to skip
+//! `post` is each post's way through it, from top to bottom, as `schedule` orders it. `reuse` makes every decision to skip
 //! work, by what the `memo` and the `post_cache` have kept.
 
 mod accept;
@@ -21,6 +21,7 @@ mod refs;
 mod report;
 mod result;
 mod reuse;
+mod schedule;
 mod twins;
 mod unrecorded;
 mod watched;

@@ -3,7 +3,7 @@
 //! Each stage takes what the one before gave. A problem is added to the post's list and stops no
 //! later stage that can still find others.
 
-use super::check::{self, Comparison, Outputs, Tested};
+use super::check::{self, Checked, Outputs};
 use super::context::Context;
 use super::inputs::{self, Inputs};
 use super::job::{self, Runnable};
@@ -12,87 +12,43 @@ use super::post_cache::{KeptProgram, KeptRun, PostCache};
 use super::refs::Refs;
 use super::report::PostReport;
 use super::result::{PostResult, Product};
-use super::written::{self, Writes};
+use super::written::Writes;
 use super::{accept, reuse, watched};
-use crate::check::Verdict;
 use crate::diagnostic::{Diagnostic, Level, Result, keep};
-use crate::disk::{Digest, FileTime, SCRATCH};
+use crate::disk::{Digest, FileTime};
 use crate::project::PostSource;
 use crate::project::links::{self, Links};
 use crate::render::Article;
 use crate::run::{Compiled, Compiler, Job, Recording, Transcript};
-use crate::site::{Checks, Page, SiteFile};
+use crate::site::{Page, SiteFile};
 use rayon::iter::Either;
 use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Builds `posts`, and gives their results in order. Fails only if the runtime cannot be built.
-pub fn build_posts<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<PostResult<'a>>> {
-    let (unchanged, changed): (Vec<_>, Vec<_>) =
-        posts.iter().partition(|post| runs_as_before(cx, post));
-    let compiled = compile(cx, &changed)?;
-
-    // A run may write a file that any post links to. Then links wait until such runs have ended.
-    let has_links = |post: &PostSource| post.linked_urls().next().is_some();
-    let may_write =
-        compiled.iter().any(CompiledPost::is_impure) && posts.iter().any(|post| has_links(post));
-    let start =
-        if may_write { FileTime::boundary(&cx.project.cache().join(SCRATCH)) } else { None };
-    let no_writes = Writes::default();
-    let (waiting, mut results): (Vec<_>, Vec<_>) =
-        compiled.into_par_iter().with_max_len(1).partition_map(|post| {
-            let must_wait = may_write && (post.is_impure() || has_links(post.source));
-            let post = run(cx, post);
-            if must_wait {
-                Either::Left(post)
-            } else {
-                Either::Right(finish(cx, repeat(cx, post), &no_writes))
-            }
-        });
-    let earlier = waiting.iter().flat_map(|post| &post.written_earlier).cloned().collect();
-    let writes = Writes::find(cx.project, posts, start, earlier);
-    let waiting: Vec<_> =
-        waiting.into_par_iter().with_max_len(1).map(|post| repeat(cx, post)).collect();
-    results
-        .par_extend(waiting.into_par_iter().with_max_len(1).map(|post| finish(cx, post, &writes)));
-
-    // An unchanged post keeps its page, unless something around it has changed.
-    let keep_page = |&post: &&'a PostSource| {
-        unchanged_result(cx, post, &writes).map_or(Either::Left(post), Either::Right)
-    };
-    let (outdated, kept): (Vec<_>, Vec<_>) = unchanged.par_iter().partition_map(keep_page);
-    let outdated = compile(cx, &outdated)?.into_par_iter().with_max_len(1);
-    results.par_extend(outdated.map(|post| finish(cx, run(cx, post), &writes)));
-    results.extend(kept);
-    results.sort_by_key(|result| (&result.source.slug, &result.source.path));
-    Ok(results)
-}
-
-fn runs_as_before(cx: &Context, source: &PostSource) -> bool {
-    let kept = cx.memo.pages.get(&source.slug);
-    source.obstacle.is_none()
-        && kept.is_some_and(|kept| {
-            reuse::runs_as_before(cx.policy, kept, source.digest, cx.page_basis)
-        })
+/// Whether the post need not even be parsed to know that its run is the same.
+pub fn runs_as_before(cx: &Context, source: &PostSource) -> bool {
+    let holds =
+        |kept: &Arc<KeptPage>| reuse::runs_as_before(cx.policy, kept, source.digest, cx.page_basis);
+    source.obstacle.is_none() && cx.memo.pages.get(&source.slug).is_some_and(holds)
 }
 
 // 1. Compile. This is done for many posts at once, since they share calls of rustc.
 
-struct CompiledPost<'a> {
-    source: &'a PostSource,
+pub struct CompiledPost<'a> {
+    pub source: &'a PostSource,
     /// None if it has no code, or none that compiles.
     runnable: Option<Runnable<'a>>,
     problems: Vec<Diagnostic>,
 }
 
 impl CompiledPost<'_> {
-    fn is_impure(&self) -> bool {
+    pub fn is_impure(&self) -> bool {
         self.runnable.as_ref().is_some_and(|runnable| !runnable.compiled.is_pure)
     }
 }
 
-fn compile<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<CompiledPost<'a>>> {
+pub fn compile<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<CompiledPost<'a>>> {
     let prepare = |&source: &&'a PostSource| {
         let problems = source.obstacle.iter().chain(source.parse_problems()).cloned().collect();
         let mut post = CompiledPost { source, runnable: None, problems };
@@ -139,60 +95,70 @@ fn call_compiler(cx: &Context, jobs: &[&Job]) -> Result<Vec<CompileResult>> {
 
 // 2. Run.
 
-struct RanPost<'a> {
+pub struct RanPost<'a> {
     source: &'a PostSource,
     runnable: Option<Runnable<'a>>,
     inputs: Option<Inputs>,
-    recording: Option<Recording>,
+    pub run: Run,
     /// That of a second run, which must agree before anything is recorded.
     second_recording: Option<Recording>,
-    /// For a new run that is worth keeping: its key, and when it began and ended.
-    to_keep: Option<(Digest, Option<(FileTime, FileTime)>)>,
-    /// For a run that is reused, the linked files that it wrote.
-    written_earlier: Vec<PathBuf>,
     problems: Vec<Diagnostic>,
 }
 
-fn run<'a>(
-    cx: &Context,
-    CompiledPost { source, runnable, mut problems }: CompiledPost<'a>,
-) -> RanPost<'a> {
+#[derive(Default)]
+pub struct Run {
+    /// None if the post did not run.
+    recording: Option<Recording>,
+    /// For a new run that is worth keeping, its key.
+    keep_as: Option<Digest>,
+    /// When such a run began and ended, if it could write files.
+    times: Option<(FileTime, FileTime)>,
+    /// For a run that is reused, the linked files that it wrote.
+    pub written_earlier: Vec<PathBuf>,
+}
+
+pub fn run<'a>(cx: &Context, post: CompiledPost<'a>) -> RanPost<'a> {
+    let CompiledPost { source, runnable, mut problems } = post;
     let inputs = keep(inputs::read(source), &mut problems).flatten();
-    let (mut recording, mut to_keep, mut written_earlier) = (None, None, Vec::new());
-    if let Some(runnable) = &runnable {
-        let key = reuse::run_key(cx.policy, cx.toolchain, source, runnable, inputs.as_ref());
-        let (cache, root) = (PostCache::of(cx.project, &source.slug), &cx.project.root);
-        if let Some(kept) = key.and_then(|key| reuse::run(cache.run(), key, root)) {
-            written_earlier.extend(kept.written.iter().map(|(path, _)| root.join(path)));
-            recording = Some(kept.recording);
-        } else {
-            let may_write = key.is_some() && !runnable.compiled.is_pure;
-            let now =
-                || may_write.then(|| FileTime::now(&cx.project.cache().join(SCRATCH))).flatten();
-            let start = now();
-            recording = keep(cx.runner.run(&runnable.job, &runnable.compiled), &mut problems);
-            if let (Some(key), Some(recording)) = (key, &recording)
-                && let Ok(after) = inputs::read(source)
-                && reuse::should_keep_run(recording, inputs.as_ref(), after.as_ref())
-            {
-                to_keep = Some((key, start.zip(now())));
-            }
-        }
-    }
+    let run = runnable.as_ref().and_then(|runnable| {
+        keep(reuse_or_run(cx, source, runnable, inputs.as_ref()), &mut problems)
+    });
     RanPost {
         source,
         runnable,
         inputs,
-        recording,
+        run: run.unwrap_or_default(),
         second_recording: None,
-        to_keep,
-        written_earlier,
         problems,
     }
 }
 
-fn repeat<'a>(cx: &Context, mut post: RanPost<'a>) -> RanPost<'a> {
-    let is_complete = post.recording.as_ref().is_some_and(Recording::is_complete);
+fn reuse_or_run(
+    cx: &Context,
+    source: &PostSource,
+    runnable: &Runnable,
+    inputs: Option<&Inputs>,
+) -> Result<Run> {
+    let (Runnable { job, compiled }, root) = (runnable, &cx.project.root);
+    let Some(key) = reuse::run_key(cx.policy, cx.toolchain, source, runnable, inputs) else {
+        return Ok(Run { recording: Some(cx.runner.run(job, compiled)?), ..Run::default() });
+    };
+    if let Some(kept) = reuse::run(PostCache::of(cx.project, &source.slug).run(), key, root) {
+        let written_earlier = kept.written.iter().map(|(path, _)| root.join(path)).collect();
+        return Ok(Run { recording: Some(kept.recording), written_earlier, ..Run::default() });
+    }
+    let now = || if compiled.is_pure { None } else { FileTime::now(&cx.project.scratch()) };
+    let start = now();
+    let recording = cx.runner.run(job, compiled)?;
+    let is_worth_keeping = inputs::read(source)
+        .is_ok_and(|after| reuse::should_keep_run(&recording, inputs, after.as_ref()));
+    let (keep_as, times) = (is_worth_keeping.then_some(key), start.zip(now()));
+    Ok(Run { recording: Some(recording), keep_as, times, ..Run::default() })
+}
+
+/// Runs the post a second time, if it is to be recorded.
+pub fn repeat<'a>(cx: &Context, mut post: RanPost<'a>) -> RanPost<'a> {
+    let is_complete = post.run.recording.as_ref().is_some_and(Recording::is_complete);
     if cx.policy.writes_records
         && is_complete
         && let Some(Runnable { job, compiled }) = &post.runnable
@@ -202,11 +168,63 @@ fn repeat<'a>(cx: &Context, mut post: RanPost<'a>) -> RanPost<'a> {
     post
 }
 
-fn keep_run(cx: &Context, post: &RanPost, writes: &Writes) {
-    if let (Some((key, times)), Some(recording)) = (post.to_keep, &post.recording) {
-        let written = times.map_or(Vec::new(), |times| writes.during(times, &cx.project.root));
-        PostCache::of(cx.project, &post.source.slug).keep_run(&KeptRun { key, written, recording });
+impl RanPost<'_> {
+    fn transcript(&self, recording: Option<&Recording>) -> Transcript {
+        match (&self.runnable, recording) {
+            (Some(runnable), Some(recording)) => Transcript::read(recording, &runnable.job),
+            _ => Transcript::blank(self.source.post()),
+        }
     }
+}
+
+/// Takes a post that has run through the remaining stages.
+pub fn finish<'a>(cx: &Context, mut post: RanPost<'a>, writes: &Writes) -> PostResult<'a> {
+    let (source, problems) = (post.source, &mut Vec::new());
+    if let Run { recording: Some(recording), keep_as: Some(key), times, .. } = &post.run {
+        let written = times.map_or(Vec::new(), |times| writes.during(times, &cx.project.root));
+        PostCache::of(cx.project, &source.slug).keep_run(&KeptRun {
+            key: *key,
+            written,
+            recording,
+        });
+    }
+    let linked = link(cx, source, writes, problems);
+    problems.append(&mut post.problems);
+
+    let run = post.run.recording.as_ref().map(Recording::digest);
+    let (checked, product) = match reusable_page(cx, source, &linked, run, problems) {
+        Some(page) => (Checked::as_before(&page), Product::Page(page)),
+        None => {
+            let mut outputs = outputs(cx, &post, &linked, writes, problems);
+            let checked = check(cx, source, &linked.refs, &mut outputs, problems);
+            let product = if cx.policy.writes_records {
+                record(cx, &post, &linked, &outputs, problems)
+            } else {
+                let render =
+                    || render(cx, &post, &linked, &outputs.transcript, &checked, run, problems);
+                cx.progress.task("rendering", &source.source.name, render)
+            };
+            (checked, product.unwrap_or(Product::Nothing))
+        }
+    };
+    let mut result = result(source, linked, checked, product, std::mem::take(problems));
+    if cx.policy.is_preview {
+        result.watched =
+            watched::files_of(cx.project, source, post.runnable.as_ref(), post.inputs.as_ref());
+    }
+    result
+}
+
+/// For a post that [`runs_as_before`], its last page, if that is still right.
+pub fn keep_page<'a>(
+    cx: &Context,
+    source: &'a PostSource,
+    writes: &Writes,
+) -> Option<PostResult<'a>> {
+    let mut problems = Vec::new();
+    let linked = link(cx, source, writes, &mut problems);
+    let page = reusable_page(cx, source, &linked, cx.memo.pages.get(&source.slug)?.run, &problems)?;
+    Some(result(source, linked, Checked::as_before(&page), Product::Page(page), problems))
 }
 
 // 3. Link: all that a page takes from outside its post and its run.
@@ -217,167 +235,100 @@ struct Linked {
     refs: Refs,
     /// A digest of all that goes into the page but the run.
     page_key: Digest,
-    problems: Vec<Diagnostic>,
 }
 
-fn link(cx: &Context, source: &PostSource, writes: &Writes) -> Linked {
+fn link(
+    cx: &Context,
+    source: &PostSource,
+    writes: &Writes,
+    problems: &mut Vec<Diagnostic>,
+) -> Linked {
     let mut links = links::resolve(cx.project, cx.catalog, source);
-    let mut problems = std::mem::take(&mut links.problems);
-    let (mut copies, mut are_written) = (Vec::new(), Vec::new());
-    for file in &links.files {
-        copies.extend(keep(
-            cx.site.destination.stage_copy(&file.in_site, &file.on_disk),
-            &mut problems,
-        ));
-        are_written.push(writes.includes(&file.on_disk));
-    }
-    // Links have no bearing on a record.
-    if cx.policy.writes_records {
-        problems.clear();
+    let mut copies = Vec::new();
+    // A broken link has no bearing on a record.
+    if !cx.policy.writes_records {
+        problems.append(&mut links.problems);
+        for file in &links.files {
+            copies.extend(keep(
+                cx.site.destination.stage_copy(&file.in_site, &file.on_disk),
+                problems,
+            ));
+        }
     }
     let refs = Refs::read(cx.project, &source.slug);
+    let are_written = Vec::from_iter(links.files.iter().map(|file| writes.includes(&file.on_disk)));
     let files =
         (source.digest, refs.digest(), cx.bibliographies.digests(source), &copies, are_written);
     let page_key = Digest::of(&(cx.page_basis, files, &source.numbering, &links.destinations));
-    Linked { links, copies, refs, page_key, problems }
+    Linked { links, copies, refs, page_key }
 }
 
-/// The last build's page, if it was made from the same `run` and all else is the same too.
 fn reusable_page(
     cx: &Context,
     source: &PostSource,
     linked: &Linked,
     run: Option<Digest>,
+    problems: &[Diagnostic],
 ) -> Option<Arc<KeptPage>> {
     let kept = cx.memo.pages.get(&source.slug)?;
-    let holds = linked.problems.is_empty()
-        && reuse::page(cx.policy, kept, linked.page_key, run, |file| cx.site.destination.has(file));
+    let is_in_site = |file: &SiteFile| cx.site.destination.has(file);
+    let holds =
+        problems.is_empty() && reuse::page(cx.policy, kept, linked.page_key, run, is_in_site);
     holds.then(|| Arc::clone(kept))
 }
 
-fn unchanged_result<'a>(
+// 4. Check.
+
+fn outputs(
     cx: &Context,
-    source: &'a PostSource,
+    post: &RanPost,
+    linked: &Linked,
     writes: &Writes,
-) -> Option<PostResult<'a>> {
-    let (linked, run) = (link(cx, source, writes), cx.memo.pages.get(&source.slug)?.run);
-    let page = reusable_page(cx, source, &linked, run)?;
-    Some(result(source, linked, Ending::reusing(page), Vec::new()))
-}
-
-// 4. Check, and 5. render or record.
-
-/// What the last stages made of a post.
-struct Ending {
-    product: Product,
-    tested: Tested,
-    comparison: Comparison,
-}
-
-impl Ending {
-    fn reusing(page: Arc<KeptPage>) -> Ending {
-        let tested = Tested { tests: page.tests.clone(), ..Tested::default() };
-        Ending { product: Product::Page(page), tested, comparison: Comparison::default() }
-    }
-}
-
-fn finish<'a>(cx: &Context, mut post: RanPost<'a>, writes: &Writes) -> PostResult<'a> {
-    keep_run(cx, &post, writes);
-    let source = post.source;
-    let mut linked = link(cx, source, writes);
-    linked.problems.append(&mut post.problems);
-    let run = post.recording.as_ref().map(Recording::digest);
-    let ending = match reusable_page(cx, source, &linked, run) {
-        Some(page) => Ending::reusing(page),
-        None if cx.policy.writes_records => record(cx, &post, &mut linked, writes),
-        None => check_and_render(cx, &post, &mut linked, writes, run),
-    };
-    let watched = if cx.policy.is_preview {
-        watched::files_of(cx.project, source, post.runnable.as_ref(), post.inputs.as_ref())
-    } else {
-        Vec::new()
-    };
-    result(source, linked, ending, watched)
-}
-
-fn transcript(post: &RanPost, recording: Option<&Recording>) -> Transcript {
-    match (&post.runnable, recording) {
-        (Some(runnable), Some(recording)) => Transcript::read(recording, &runnable.job),
-        _ => Transcript::blank(post.source.post()),
-    }
-}
-
-fn outputs(cx: &Context, post: &RanPost, linked: &mut Linked, writes: &Writes) -> Outputs {
-    let guarded = writes.guarded(post.source, &linked.links.files, &linked.refs);
-    let read = |file| keep(written::read(post.source, file), &mut linked.problems);
+    problems: &mut Vec<Diagnostic>,
+) -> Outputs {
     let origin = |runnable: &Runnable| runnable.origin(cx.toolchain, post.inputs.as_ref());
     Outputs {
-        transcript: transcript(post, post.recording.as_ref()),
-        files: guarded.into_iter().filter_map(read).collect(),
+        transcript: post.transcript(post.run.recording.as_ref()),
+        files: writes.guarded(post.source, &linked.links.files, &linked.refs, problems),
         origin: post.runnable.as_ref().map(origin).unwrap_or_default(),
     }
 }
 
-fn check_and_render(
-    cx: &Context,
-    post: &RanPost,
-    linked: &mut Linked,
-    writes: &Writes,
-    run: Option<Digest>,
-) -> Ending {
-    let (source, name) = (post.source, &post.source.source.name);
-    let mut outputs = outputs(cx, post, linked, writes);
-    let (mut tested, mut comparison) = (Tested::default(), Comparison::default());
-    if cx.policy.judges {
-        cx.progress.task("checking", name, || {
-            tested = check::tests(source, &linked.refs, &mut outputs.transcript);
-            comparison = check::against_record(cx, source, &linked.refs, &outputs);
-        });
-    } else if !outputs.transcript.finished {
-        tested.problems.extend(outputs.transcript.problems().cloned());
-    }
-    linked.problems.extend(tested.problems.drain(..).chain(comparison.problems.drain(..)));
-
-    let checks = Checks {
-        tests: tested.tests.iter().filter(|test| test.verdict == Verdict::Passed).count(),
-        references: tested.references,
-        recorded: comparison.recorded,
-        unrecorded: comparison.unrecorded,
-        drifted: comparison.drifted.is_some(),
-        ..Checks::of(source.post(), cx.policy.judges)
-    };
-    let rendered = cx
-        .progress
-        .task("rendering", name, || render(cx, source, &outputs.transcript, linked, &checks));
-    let product = match rendered {
-        None => Product::Nothing,
-        Some(Either::Right(html)) => Product::Trial(html),
-        Some(Either::Left(page)) => Product::Page(Arc::new(KeptPage {
-            page,
-            key: linked.problems.is_empty().then_some(linked.page_key),
-            run,
-            self_contained: reuse::self_contained(
-                source,
-                cx.page_basis,
-                post.runnable.as_ref(),
-                post.inputs.as_ref(),
-            ),
-            tests: tested.tests.clone(),
-            unrecorded: comparison.unrecorded,
-        })),
-    };
-    Ending { product, tested, comparison }
-}
-
-/// Gives a page, or for a trial its HTML alone. Even a post that has failed is resolved into a
-/// document, so that one build finds its bad TeX too.
-fn render(
+fn check(
     cx: &Context,
     source: &PostSource,
+    refs: &Refs,
+    outputs: &mut Outputs,
+    problems: &mut Vec<Diagnostic>,
+) -> Checked {
+    if !cx.policy.judges {
+        if !outputs.transcript.finished {
+            problems.extend(outputs.transcript.problems().cloned());
+        }
+        return Checked::default();
+    }
+    cx.progress.task("checking", &source.source.name, || {
+        let mut checked = check::tests(source, refs, &mut outputs.transcript, problems);
+        if !cx.policy.writes_records {
+            checked.comparison = check::against_record(cx, source, refs, outputs, problems);
+        }
+        checked
+    })
+}
+
+// 5. Render, or record.
+
+/// Even a post that has failed is resolved into a document, so that one build finds its bad TeX too.
+fn render(
+    cx: &Context,
+    post: &RanPost,
+    linked: &Linked,
     transcript: &Transcript,
-    linked: &mut Linked,
-    checks: &Checks,
-) -> Option<Either<Page, String>> {
+    checked: &Checked,
+    run: Option<Digest>,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<Product> {
+    let source = post.source;
     let article = Article {
         slug: &source.slug,
         source: &source.source,
@@ -385,56 +336,63 @@ fn render(
         transcript,
         destinations: &linked.links.destinations,
         numbering: &source.numbering,
-        bibliography: &cx.bibliographies.works(source, &mut linked.problems),
+        bibliography: &cx.bibliographies.works(source, problems),
         live: cx.policy.is_preview,
         judged: cx.policy.judges,
     };
     let mut rendered = article.render();
-    linked.problems.append(&mut rendered.problems);
-    if linked.problems.iter().any(|problem| problem.level == Level::Error) {
+    problems.append(&mut rendered.problems);
+    if problems.iter().any(|problem| problem.level == Level::Error) {
         return None;
     }
-    let written = if cx.policy.judges {
-        Page::write(cx.site, source, rendered, checks).map(Either::Left)
-    } else {
-        Page::html(cx.site, source, rendered, checks).map(Either::Right)
-    };
-    keep(written, &mut linked.problems)
+    let checks = checked.for_page(source.post(), cx.policy.judges);
+    if !cx.policy.judges {
+        return keep(Page::html(cx.site, source, rendered, &checks), problems).map(Product::Trial);
+    }
+    Some(Product::Page(Arc::new(KeptPage {
+        page: keep(Page::write(cx.site, source, rendered, &checks), problems)?,
+        key: problems.is_empty().then_some(linked.page_key),
+        run,
+        self_contained: reuse::self_contained(
+            source,
+            cx.page_basis,
+            post.runnable.as_ref(),
+            post.inputs.as_ref(),
+        ),
+        tests: checked.tests.clone(),
+        unrecorded: checked.comparison.unrecorded,
+    })))
 }
 
-fn record(cx: &Context, post: &RanPost, linked: &mut Linked, writes: &Writes) -> Ending {
-    let source = post.source;
-    let mut outputs = outputs(cx, post, linked, writes);
-    let mut tested = check::tests(source, &linked.refs, &mut outputs.transcript);
-    linked.problems.append(&mut tested.problems);
-    for file in writes.guarded(source, &linked.links.files, &linked.refs) {
-        if writes.differs_now(&file.on_disk) {
-            linked.problems.push(written::unrepeated(source, file));
-        }
+fn record(
+    cx: &Context,
+    post: &RanPost,
+    linked: &Linked,
+    outputs: &Outputs,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<Product> {
+    if !problems.is_empty() {
+        return None;
     }
-    let mut product = Product::Nothing;
-    if linked.problems.is_empty() {
-        let second = transcript(post, post.second_recording.as_ref());
-        let changes = accept::write_record(cx.project, source, &linked.refs, &outputs, &second);
-        product = keep(changes, &mut linked.problems).map_or(Product::Nothing, Product::Record);
-    }
-    Ending { product, tested, comparison: Comparison::default() }
+    let second = post.transcript(post.second_recording.as_ref());
+    let changes = accept::write_record(cx.project, post.source, &linked.refs, outputs, &second);
+    keep(changes, problems).map(Product::Record)
 }
 
-fn result<'a>(
-    source: &'a PostSource,
+fn result(
+    source: &PostSource,
     linked: Linked,
-    ending: Ending,
-    watched: Vec<PathBuf>,
-) -> PostResult<'a> {
-    let Ending { product, tested, comparison } = ending;
+    checked: Checked,
+    product: Product,
+    problems: Vec<Diagnostic>,
+) -> PostResult<'_> {
     PostResult {
         source,
-        report: PostReport::new(source, tested.tests, linked.problems, comparison.drift),
+        report: PostReport::new(source, checked.tests, problems, checked.comparison.drift),
         product,
-        drifted: comparison.drifted,
+        drifted: checked.comparison.drifted,
         linked: linked.copies,
         to_generated: linked.links.to_generated,
-        watched,
+        watched: Vec::new(),
     }
 }

@@ -3,10 +3,10 @@
 use super::context::Context;
 use super::memo::Memo;
 use super::policy::Policy;
-use super::post::build_posts;
 use super::post_cache::PostCache;
 use super::report::Report;
 use super::result::{PostResult, Product};
+use super::schedule::build_posts;
 use super::{drift_report, orphans, publish, reuse, unrecorded, watched};
 use crate::diagnostic::{Diagnostic, Progress};
 use crate::disk::{Digest, scratch_in};

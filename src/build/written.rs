@@ -5,7 +5,7 @@
 
 use super::refs::Refs;
 use crate::check::record::WrittenFile;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, keep};
 use crate::disk::{self, Digest, FileTime};
 use crate::project::links::LinkedFile;
 use crate::project::{PostSource, Project};
@@ -65,50 +65,45 @@ impl Writes {
         within.map(|(path, (_, digest))| (disk::relative(path, root), *digest)).collect()
     }
 
-    /// Whether a second run has left the file otherwise than the first did.
-    pub fn differs_now(&self, path: &Path) -> bool {
-        self.changed.get(path).is_some_and(|(_, first)| Digest::of_file(path).ok() != Some(*first))
-    }
-
     /// Those of a post's linked files that its record guards. One that is in the record stays
     /// there, for a cell may write its file only when it is missing.
-    pub fn guarded<'a>(
+    pub fn guarded(
         &self,
         source: &PostSource,
-        linked: &'a [LinkedFile],
+        linked: &[LinkedFile],
         refs: &Refs,
-    ) -> Vec<&'a LinkedFile> {
-        let mut guarded = Vec::from_iter(linked);
-        guarded.retain(|file| {
-            (self.includes(&file.on_disk) || refs.has_file(&name(source, file)))
-                && !is_unchecked(source, file)
-        });
+        problems: &mut Vec<Diagnostic>,
+    ) -> Vec<WrittenFile> {
+        let mut guarded = Vec::new();
+        for file in linked {
+            let name =
+                disk::relative(&file.on_disk, source.folder()).to_string_lossy().into_owned();
+            if (self.includes(&file.on_disk) || refs.has_file(&name)) && !is_unchecked(source, file)
+            {
+                let read =
+                    self.read(name, file).map_err(|error| error.at(source.source.place(file.span)));
+                guarded.extend(keep(read, problems));
+            }
+        }
         guarded
     }
-}
 
-pub fn read(source: &PostSource, file: &LinkedFile) -> Result<WrittenFile> {
-    let name = name(source, file);
-    match fs::read(&file.on_disk) {
-        Ok(bytes) => Ok(WrittenFile { name, span: file.span, bytes }),
-        Err(error) => {
-            let error = Diagnostic::cannot(format!("read `{name}`"), error.kind());
-            Err(error.at(source.source.place(file.span)))
+    fn read(&self, name: String, file: &LinkedFile) -> Result<WrittenFile> {
+        let bytes = fs::read(&file.on_disk)
+            .map_err(|error| Diagnostic::cannot(format!("read `{name}`"), error.kind()))?;
+        // `accept` has run the posts a second time since.
+        if self
+            .changed
+            .get(&file.on_disk)
+            .is_some_and(|(_, first)| *first != Digest::of_bytes(&bytes))
+        {
+            let hint = "seed it or sort it; if it cannot repeat, name it in a cell with `//| record: false`";
+            return Err(
+                Diagnostic::error(format!("file `{name}` differs between two runs")).hint(hint)
+            );
         }
+        Ok(WrittenFile { name, span: file.span, bytes })
     }
-}
-
-/// The error for a file that two runs left differently.
-pub fn unrepeated(source: &PostSource, file: &LinkedFile) -> Diagnostic {
-    let message = format!("file `{}` differs between two runs", name(source, file));
-    let hint =
-        "seed it or sort it; if it cannot repeat, name it in a cell with `//| record: false`";
-    source.source.error(file.span, message).hint(hint)
-}
-
-/// Its path from the post's folder.
-fn name(source: &PostSource, file: &LinkedFile) -> String {
-    disk::relative(&file.on_disk, source.folder()).to_string_lossy().into_owned()
 }
 
 /// Whether a cell with `record: false` names the file.

@@ -82,6 +82,11 @@ impl Project {
         self.root.join(CACHE)
     }
 
+    /// The folder of the cache that holds nothing between builds.
+    pub fn scratch(&self) -> PathBuf {
+        self.cache().join(SCRATCH)
+    }
+
     pub fn site(&self) -> PathBuf {
         self.root.join(SITE)
     }
@@ -195,7 +200,7 @@ impl Project {
             if fs::read(cache.join(".gitignore")).ok().as_deref() != Some(b"*\n") {
                 fs::write(cache.join(".gitignore"), "*\n")?;
             }
-            let _ = fs::remove_dir_all(cache.join(SCRATCH));
+            let _ = fs::remove_dir_all(self.scratch());
             io::Result::Ok(lock)
         };
         lock().map_err(|error| {

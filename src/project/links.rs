@@ -123,7 +123,8 @@ impl<'a> Resolver<'a> {
             .filter(|(_, ending)| is_post(full) || *ending == "html")
             .map(|(stem, _)| stem);
         let index = Path::new(path).join("index");
-        let slugs = [stem, Some(path).filter(|_| !full.is_file()), index.to_str()];
+        let slug = if full.is_file() { None } else { Some(path) };
+        let slugs = [stem, slug, index.to_str()];
         slugs.into_iter().flatten().find_map(|slug| self.catalog.get(slug))
     }
 

@@ -33,14 +33,6 @@ pub struct Checks {
     pub judged: bool,
 }
 
-impl Checks {
-    pub fn of(post: &Post, judged: bool) -> Self {
-        let unchecked = post.cells.iter().any(|cell| !cell.options.record)
-            || post.values.iter().any(|value| !value.recorded);
-        Checks { unchecked, judged, ..Checks::default() }
-    }
-}
-
 impl Page {
     pub fn write(
         site: &SiteWriter,

@@ -105,7 +105,9 @@ impl Arranger<'_> {
     /// Looks through text whose layout is not known for what may be a matrix or a map.
     fn search(&mut self, part: &Part, within: &Type, depth: usize) -> String {
         let (mut rest, mut replacements) = (part.clone(), Vec::new());
-        while let Some(group) = self.text.first_group(&rest).filter(|_| depth < MAX_DEPTH) {
+        while depth < MAX_DEPTH
+            && let Some(group) = self.text.first_group(&rest)
+        {
             let head = self.text.get(&(rest.start..group.start));
             let storage = head.strip_suffix("VecStorage ").map(|before| rest.start + before.len());
             let is_named = head.trim_end().ends_with(char::is_alphanumeric);

@@ -55,6 +55,11 @@ fn with_macro_calls(span: &RustcSpan) -> impl Iterator<Item = &RustcSpan> {
     std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|call| &call.span))
 }
 
+fn is_about_test(error: &Message) -> bool {
+    let mut lines = error.spans.iter().filter(|span| span.is_primary).flat_map(|span| &span.text);
+    lines.any(|line| line.text.contains("#[test]"))
+}
+
 fn bytes(span: &RustcSpan) -> Range<usize> {
     span.byte_start as usize..span.byte_end as usize
 }
@@ -121,6 +126,12 @@ impl Translator<'_> {
             None if error.message.starts_with("unused comparison") => {
                 diagnostic.hints = vec!["to check it, put it in `assert!(…)`".into()];
                 diagnostic
+            }
+            // The program makes `test` a name for `derive`, so that rustc cannot drop a test unseen.
+            Some("E0774") if is_about_test(error) => {
+                let hint = "write the `#[test]` function in a cell, and not in a file or a macro";
+                let places = diagnostic.places.into_iter().take(1).map(|place| place.label(""));
+                places.fold(Diagnostic::error("this test cannot be run"), Diagnostic::at).hint(hint)
             }
             Some("E0432" | "E0433")
                 if diagnostic.hints.iter().any(|hint| hint.contains("missing a crate")) =>

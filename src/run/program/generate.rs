@@ -17,7 +17,7 @@ pub const POST_FOLDER: &str = "post-folder";
 const HARNESS: &str = "::docbuild::cell::harness";
 const OUTCOME: &str = "::docbuild::cell::failure::Outcome";
 const OK: &str = "::core::result::Result::Ok(())";
-const PRELUDE: &str = "\nuse ::docbuild::cell::prelude::*; use ::docbuild::dbg_shown as dbg;\n";
+const PRELUDE: &str = "\nuse ::docbuild::cell::prelude::*;";
 
 /// A `#[test]` that an included file or a crate's macro brings in cannot be run, and rustc would drop
 /// it in silence. As a `derive` on a function it is an error.
@@ -50,7 +50,7 @@ impl<'a> Writer<'a> {
     pub fn module(mut self, cut_every: usize, failing: Option<usize>) -> Snippet {
         let mut origin = self.post.steps.first().map_or(0, |&step| self.post.span_of(step).start);
         self.code.push_made(
-            &format!("{PRELUDE}{NO_HIDDEN_TESTS}pub fn __run() -> {OUTCOME} {{\n"),
+            &format!("{PRELUDE} use ::docbuild::dbg_shown as dbg;\n{NO_HIDDEN_TESTS}pub fn __run() -> {OUTCOME} {{\n"),
             origin,
         );
         if self.plan.spawns_threads {
@@ -108,11 +108,11 @@ impl<'a> Writer<'a> {
             _ if shape.has_main => return self.program_cell(index, role),
             Role::Run => {
                 self.closers.push("}");
-                ("{\n".to_string(), ";\n".to_string())
+                ("{\n".to_string(), "\n".to_string())
             }
             // It never ends, so what it moves is not missed by the cells below.
-            Role::NoRun => ("if false { {\n".into(), "; } loop {} }\n".into()),
-            Role::Test(_) | Role::ShouldPanic => (isolated, format!("; }} {OK} }});\n")),
+            Role::NoRun => ("if false { {\n".into(), " } loop {} }\n".into()),
+            Role::Test(_) | Role::ShouldPanic => (isolated, format!(" }} {OK} }});\n")),
         };
         let mut edits = self.edits(index);
         edits.extend(shape.returns.iter().map(|&end| Edit::insert(end, format!(" {OK}"))));
@@ -127,8 +127,8 @@ impl<'a> Writer<'a> {
         let end = cell.code.locate(cell.code.text.trim_end().len());
         let ends_well =
             rust::significant(&cell.code.text).last().is_none_or(|last| last.text == ";");
-        let closing = if ends_well { closing.trim_start_matches(';') } else { &closing };
-        self.code.push_made(&format!("\n{closing}"), end.max(origin));
+        let semicolon = if ends_well { "" } else { ";" };
+        self.code.push_made(&format!("\n{semicolon}{closing}"), end.max(origin));
     }
 
     fn edits(&self, index: usize) -> Vec<Edit> {
@@ -143,13 +143,15 @@ impl<'a> Writer<'a> {
         self.modules.push_made(&format!("pub mod {name} {{\n"), origin);
         let (edits, tests) = (self.edits(index), &self.shapes[index].tests.calls);
         splice(&mut self.modules, &cell.code, edits, &format!("::post_0::{name}"));
-        let prelude = PRELUDE.replace(" use ::docbuild::dbg_shown as dbg;", " use super::dbg;");
         let run = match role {
             Role::Test(_) => "::docbuild::judge!(&main())",
             _ => "::docbuild::cell::failure::Exit::outcome(main())",
         };
         let main = format!("pub fn __main() -> {OUTCOME} {{ {run}?; {tests} {OK} }}");
-        self.modules.push_made(&format!("{prelude}{NO_HIDDEN_TESTS}{main}\n}}\n"), origin);
+        self.modules.push_made(
+            &format!("{PRELUDE} use super::dbg;\n{NO_HIDDEN_TESTS}{main}\n}}\n"),
+            origin,
+        );
         match role {
             Role::NoRun => {}
             Role::Run => self.code.push_made(&format!("{name}::__main()?;\n"), origin),
@@ -189,7 +191,9 @@ fn splice(out: &mut Snippet, code: &Snippet, mut edits: Vec<Edit>, crate_root: &
             token.kind,
             TokenKind::Literal { kind: LiteralKind::Str { .. } | LiteralKind::RawStr { .. }, .. }
         );
-        if let Some((quote, path)) = token.text.split_once('"').filter(|_| names_file && is_string)
+        if names_file
+            && is_string
+            && let Some((quote, path)) = token.text.split_once('"')
         {
             if !path.starts_with('/') {
                 edits.push(Edit::insert(token.start + quote.len() + 1, format!("{POST_FOLDER}/")));

@@ -19,7 +19,7 @@ use crate::diagnostic::{Diagnostic, Progress, Result};
 use crate::disk::{cannot_cache, scratch_in};
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -83,7 +83,12 @@ impl Runner<'_> {
         if let Some(library) = &job.library {
             command.env(LOADER_PATH, self.loader_path(library));
         }
-        let read = |name| fs::read(folder.join(name));
+        // A post may pass its limit by far before it is stopped.
+        let read = |name| {
+            let file = File::open(folder.join(name))?;
+            let mut bytes = Vec::with_capacity(process::size(&file).min(MAX_EVENTS) as usize);
+            file.take(MAX_EVENTS).read_to_end(&mut bytes).map(|_| bytes)
+        };
         let (most_printed, mut counted) = (MARGIN as u64 + MAX_PRINTED, false);
         let floods = || {
             let sent = process::size(&events);

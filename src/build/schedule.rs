@@ -1,0 +1,65 @@
+//! In what order the stages of many posts run.
+//!
+//! Each post goes from its run to its end without waiting for another, with one exception: a run
+//! may write a file that any post links to, so links wait until such runs have ended.
+
+use super::context::Context;
+use super::post::{self, CompiledPost};
+use super::result::PostResult;
+use super::written::Writes;
+use crate::diagnostic::Result;
+use crate::disk::FileTime;
+use crate::project::PostSource;
+use rayon::iter::Either;
+use rayon::prelude::*;
+
+/// Builds `posts`, and gives their results in order. Fails only if the runtime cannot be built.
+pub fn build_posts<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<PostResult<'a>>> {
+    let (unchanged, changed): (Vec<_>, Vec<_>) =
+        posts.iter().partition(|source| post::runs_as_before(cx, source));
+    let (mut results, writes) = run_and_finish(cx, post::compile(cx, &changed)?, posts);
+
+    // An unchanged post keeps its page, unless something around it has changed.
+    let (kept, outdated): (Vec<_>, Vec<_>) = unchanged.into_par_iter().partition_map(|source| {
+        match post::keep_page(cx, source, &writes) {
+            Some(result) => Either::Left(result),
+            None => Either::Right(source),
+        }
+    });
+    let outdated = one_by_one(post::compile(cx, &outdated)?);
+    results.par_extend(outdated.map(|compiled| post::finish(cx, post::run(cx, compiled), &writes)));
+    results.extend(kept);
+    results.sort_by_key(|result| (&result.source.slug, &result.source.path));
+    Ok(results)
+}
+
+/// Also says what the runs wrote of the files that `all` posts link to.
+fn run_and_finish<'a>(
+    cx: &Context,
+    compiled: Vec<CompiledPost<'a>>,
+    all: &[&PostSource],
+) -> (Vec<PostResult<'a>>, Writes) {
+    let has_links = |source: &PostSource| source.linked_urls().next().is_some();
+    let may_write =
+        compiled.iter().any(CompiledPost::is_impure) && all.iter().any(|source| has_links(source));
+    let start = if may_write { FileTime::boundary(&cx.project.scratch()) } else { None };
+
+    let (mut results, waiting): (Vec<_>, Vec<_>) = one_by_one(compiled).partition_map(|compiled| {
+        let must_wait = may_write && (compiled.is_impure() || has_links(compiled.source));
+        let ran = post::run(cx, compiled);
+        if must_wait {
+            return Either::Right(ran);
+        }
+        Either::Left(post::finish(cx, post::repeat(cx, ran), &Writes::default()))
+    });
+    let earlier = waiting.iter().flat_map(|ran| &ran.run.written_earlier).cloned().collect();
+    let writes = Writes::find(cx.project, all, start, earlier);
+    let waiting: Vec<_> = one_by_one(waiting).map(|ran| post::repeat(cx, ran)).collect();
+    results.par_extend(one_by_one(waiting).map(|ran| post::finish(cx, ran, &writes)));
+    (results, writes)
+}
+
+/// Posts differ so much in cost that a thread should take only one at a time.
+fn one_by_one<T: Send>(posts: Vec<T>) -> impl ParallelIterator<Item = T> {
+    posts.into_par_iter().with_max_len(1)
+}
