@@ -8,47 +8,47 @@ use std::fs::{self, File};
 /// Each edit swaps two texts in a file, whichever is there, and keeps the file's time.
 /// Most keep its size too.
 const SWAPS: [(&str, &str, &str); 21] = [
-    ("posts/sealed.md", "Plain", "Fancy"),
-    ("posts/sealed.md", "1.5", "2.5"),
-    ("posts/sealed.md", "{rust:.1}", "{rust:.4}"),
-    ("posts/sealed.md", "tags: [one]", "tags: [two]"),
-    ("posts/sealed.md", "title: First", "title: Other"),
-    ("posts/sealed.md", "No equation.", "$$b$$ {#eq-b}"),
-    ("posts/sealed.md", "test claim", "test named"),
+    ("posts/pure.md", "Plain", "Fancy"),
+    ("posts/pure.md", "1.5", "2.5"),
+    ("posts/pure.md", "{rust:.1}", "{rust:.4}"),
+    ("posts/pure.md", "tags: [one]", "tags: [two]"),
+    ("posts/pure.md", "title: First", "title: Other"),
+    ("posts/pure.md", "No equation.", "$$b$$ {#eq-b}"),
+    ("posts/pure.md", "test claim", "test named"),
     ("posts/read.txt", "10", "11"),
     ("posts/declared/1.txt", "20", "21"),
     ("posts/included.txt", "30", "31"),
     ("posts/linked.txt", "40", "41"),
     ("posts/prose.md", "(linked.txt)", "(read.txt)"),
     ("posts/draft.md", "draft: true", "draft: false"),
-    ("refs/sealed.out", "four = 4", "four = 5"),
+    ("refs/pure.out", "four = 4", "four = 5"),
     ("works.bib", "1970", "1971"),
     ("templates/footer.html", "Foot", "Toes"),
     ("templates/style.css", "red", "tan"),
     ("docbuild.yaml", "title: Site", "title: Blog"),
     ("docbuild.yaml", "echo: true", "echo: false"),
-    ("docbuild.yaml", "[sealed, prose]", "[prose, sealed]"),
+    ("docbuild.yaml", "[pure, prose]", "[prose, pure]"),
     ("docbuild.yaml", "example.org", "example.com"),
 ];
 
 fn seeded_project() -> Project {
     let project = Project::empty();
-    let sealed = "---\ntitle: First\ntags: [one]\ndate: 2026-01-02\nsummary: Is `{rust:.1} x`.\n---
+    let pure = "---\ntitle: First\ntags: [one]\ndate: 2026-01-02\nsummary: Is `{rust:.1} x`.\n---
 Plain words.\n\nNo equation.\n\n$$a$$ {#eq-a}\n
 ```rust\n//| label: fig-line\n//| fig-cap: A line.\nlet x = 1.5;\nfigure(\"f\").line(\"l\", [0.0, x], [x, 0.0]).show();\n```\n
 ```test claim\nassert_ref!(\"four\", 4);\n```\n";
     let declared = r#"std::fs::read_dir("declared")?.flatten().flat_map(|file| std::fs::read(file.path())).flatten().map(u32::from).sum::<u32>()"#;
-    let settings = "title: Site\nurl: https://example.org\necho: true\nbibliography: works.bib\nchapters: [sealed, prose]\n";
+    let settings = "title: Site\nurl: https://example.org\necho: true\nbibliography: works.bib\nchapters: [pure, prose]\n";
     project
         .write("docbuild.yaml", settings)
         .write("works.bib", "@book{key, author = {Fletcher, R.}, title = {T}, year = {1970}}")
         .write("templates/footer.html", "Foot")
         .write("templates/style.css", "p { color: red }")
-        .write("refs/sealed.out", "four = 4\n")
-        .write("posts/sealed.md", sealed)
+        .write("refs/pure.out", "four = 4\n")
+        .write("posts/pure.md", pure)
         .write(
             "posts/prose.md",
-            "See @eq-a, @fig-line, [@key], [it](sealed.md) and [this](linked.txt).",
+            "See @eq-a, @fig-line, [@key], [it](pure.md) and [this](linked.txt).",
         )
         .write("posts/draft.md", "---\ndraft: true\ntags: [three]\n---\n[A file](included.txt)")
         .write("posts/reads.md", cell(r#"std::fs::read_to_string("read.txt")?"#))
@@ -98,7 +98,7 @@ fn edit(project: &Project, which: usize, rng: &mut Rng) {
             File::open(path).unwrap().set_modified(before.modified().unwrap()).unwrap();
         }
         4 => drop(project.run("accept")),
-        5 => drop(fs::remove_file(project.path("refs/sealed.record"))),
+        5 => drop(fs::remove_file(project.path("refs/pure.record"))),
         6 => drop(project.run("build posts/prose.md")),
         _ => swap(project, SWAPS[which - OTHER_EDITS]),
     }
@@ -133,7 +133,7 @@ fn a_cached_build_equals_a_clean_one_after_any_edit() {
         edit(&project, which, &mut rng);
         let when = format!("with seed {seed}, after edit {which}");
         if !builds_as_if_clean(&project, &when) {
-            project.write("refs/sealed.out", "four = 4\n").ok("accept");
+            project.write("refs/pure.out", "four = 4\n").ok("accept");
             assert!(builds_as_if_clean(&project, &format!("{when} and `accept`")));
         }
     }

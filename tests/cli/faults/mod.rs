@@ -6,7 +6,7 @@ mod kills;
 mod leaks;
 mod limits;
 mod misbehaving;
-mod sealed;
+mod purity;
 
 use crate::project::{Project, Ran};
 use std::collections::{BTreeMap, BTreeSet};
@@ -74,7 +74,7 @@ for i in 0..300 { println!("{}", i * n) }
 figure("Steps").line("n", 0..n, 0..n).show();"#;
     project.write("posts/n.txt", (edition + 2).to_string());
     project.write("posts/reads.md", format!("```rust\n//| echo: false\n{code}\n```\n"));
-    project.write("posts/sealed.md", format!("Edition {edition} of `{{rust}} 6 * 7`."));
+    project.write("posts/pure.md", format!("Edition {edition} of `{{rust}} 6 * 7`."));
     project.write(&format!("posts/only/{edition}/file.txt"), "linked");
     let text = format!("---\ntags: [t{edition}]\n---\nSee [the file](file.txt).");
     project.write(&format!("posts/only/{edition}/post.md"), text);
