@@ -14,7 +14,9 @@
 //! | `post` | text → front matter, prose and cells, all with spans |
 //! | `run` | post → program → transcript |
 //! | `check` | transcript, reference outputs, record → verdicts and drift |
-//! | `render` | post, transcript → HTML |
+//! | `document` | post, transcript → a resolved tree, and its problems |
+//! | `html` | document → the parts of a page |
+//! | `render` | changes → the drift report |
 //! | `site` | all of that over many posts, with a memo of what need not be done again |
 //! | `serve` | file changes, controls → a live preview |
 //! | `cli` | arguments → a command, and its report |
@@ -45,6 +47,12 @@ pub mod diagnostic;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod disk;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod document;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod html;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod post;

@@ -208,3 +208,33 @@ fn a_project_overrides_one_template_and_hears_of_its_slips() {
         .fails("posts/")
         .says(&["templates/footer.html:1:"]);
 }
+
+#[test]
+fn the_search_reads_the_same_words_as_a_heading() {
+    let words = "un~~done~~, {.as typed=yes}, [link](#top)ed";
+    let project = Project::with_post(&format!("# Title {{#top}}\n\n## {words}\n\n{words}\n"));
+    project.ok("posts/");
+    let plain = "undone, {.as typed=yes}, linked";
+    let search = project.read("site/assets/search-data.js");
+    assert!(search.contains(&format!(r#""{plain}","{plain}"]"#)), "{search}");
+}
+
+#[test]
+fn a_heading_is_typeset_once_for_the_page_and_its_contents() {
+    let project =
+        Project::with_post("# Title\n\n## A $\\newcommand{\\half}{0.5}\\half$\n\n## B $\\half$\n");
+    project.ok("posts/");
+    assert_eq!(project.read("site/a.html").matches("<mn>0.5</mn>").count(), 4);
+}
+
+#[test]
+fn a_hidden_span_that_crosses_the_edge_of_a_box_leaves_the_page_whole() {
+    let takes_the_start = "- a [b\n  ::: note\n  c]{.content-hidden} d\n  :::\n- e";
+    let takes_the_end = "- f\n  ::: note\n  g [h\n  :::\n  i]{.content-hidden} j\n- k";
+    let project =
+        Project::with_post(&format!("{takes_the_start}\n\nOne.\n\n{takes_the_end}\n\nTwo."));
+    project.ok("posts/");
+    let html = article(&project, "a");
+    assert_eq!(html.matches("<div").count(), html.matches("</div>").count(), "{html}");
+    project.shows("a", &["a d e One.", "g j k Two."]);
+}

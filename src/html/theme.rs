@@ -1,10 +1,10 @@
 //! The Tera templates, built in or the project's own, and the files that pages load.
 
-use super::html::escape;
+use super::escape::escape;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::disk::Digest;
 use serde::Serialize;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 use tera::{Context, ErrorKind, Tera};
 
 const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
@@ -29,7 +29,7 @@ impl Theme {
 
     /// Does now what the first page would have to wait for.
     pub fn warm_up(&self) {
-        LazyLock::force(&super::maths::KATEX);
+        crate::document::warm_up();
         self.tera.get_or_init(|| self.load());
     }
 

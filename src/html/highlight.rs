@@ -3,7 +3,7 @@
 //! Rust goes by the lexer that cells are read with anyway. Loading syntect for the other
 //! languages takes longer than a whole rebuild, so only a page that needs it pays.
 
-use super::html::escape;
+use super::escape::{attribute, escape};
 use crate::post::rust::{self, LiteralKind, Token, TokenKind};
 use std::sync::LazyLock;
 use syntect::easy::ScopeRegionIterator;
@@ -40,10 +40,10 @@ pub(super) fn listing(language: &str, code: &str) -> String {
         _ => other_html(language, code),
     };
     let html = html.unwrap_or_else(|| escape(code));
-    let class = super::html::attribute(
-        "class",
-        (!language.is_empty()).then(|| format!("language-{language}")).as_deref(),
-    );
+    let class = match language {
+        "" => String::new(),
+        _ => attribute("class", &format!("language-{language}")),
+    };
     format!(
         "<div class=\"listing\"><pre class=\"code\" tabindex=\"0\"><code{class}>{}</code></pre></div>\n",
         html.trim_end_matches('\n')
@@ -101,9 +101,10 @@ fn other_html(language: &str, code: &str) -> Option<String> {
     let classes = SCOPES.map(|(scope, class)| (Scope::new(scope).expect("a valid scope"), class));
     let (mut html, mut stack) = (String::new(), ScopeStack::new());
     for line in code.split_inclusive('\n') {
-        let operations = parser
-            .parse_line(Some(line).filter(|line| line.len() <= LONGEST_LINE)?, &SYNTAXES)
-            .ok()?;
+        if line.len() > LONGEST_LINE {
+            return None;
+        }
+        let operations = parser.parse_line(line, &SYNTAXES).ok()?;
         for (text, operation) in ScopeRegionIterator::new(&operations, line) {
             stack.apply(operation).ok()?;
             let fits = |(prefix, _): &&(Scope, &str)| {

@@ -1,0 +1,252 @@
+//! Nodes → inlines: text, links, images, formulas, values and mentions.
+
+use super::citations::Citations;
+use super::footnotes::FootnoteNumbers;
+use super::survey::Survey;
+use super::tex::{self, Typesetter};
+use super::tex_value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::document::inputs::Inputs;
+use crate::document::text;
+use crate::document::tree::{Caption, CaptionedImage, Formula, Image, Inline, Label, Link, Number};
+use crate::figure;
+use crate::post::{self, Node, Snippet, kind_of};
+use pulldown_cmark::{Event, Tag};
+use std::iter::Peekable;
+
+/// The part of a post's flat run of nodes that is still to be read.
+pub type Nodes<'n> = Peekable<std::slice::Iter<'n, Node>>;
+
+pub struct InlineResolver<'a> {
+    pub inputs: Inputs<'a>,
+    pub typesetter: Typesetter,
+    pub citations: Citations<'a>,
+    pub footnote_numbers: FootnoteNumbers,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl<'a> InlineResolver<'a> {
+    pub fn new(inputs: Inputs<'a>) -> Self {
+        let survey = Survey::of(inputs.post);
+        InlineResolver {
+            inputs,
+            typesetter: Typesetter::new(),
+            citations: Citations::new(inputs.bibliography, &survey.keys),
+            footnote_numbers: FootnoteNumbers::new(&survey.footnote_marks),
+            problems: Vec::new(),
+        }
+    }
+
+    pub fn resolve(&mut self, prose: &[Node]) -> Vec<Inline> {
+        self.content(&mut prose.iter().peekable())
+    }
+
+    /// Reads the content of the element that has just opened, and the node that closes it.
+    pub fn content(&mut self, nodes: &mut Nodes) -> Vec<Inline> {
+        let mut inlines = Vec::new();
+        while let Some(node) = nodes.next() {
+            if node.nesting() < 0 {
+                break;
+            }
+            self.push(node, nodes, &mut inlines);
+        }
+        inlines
+    }
+
+    /// Adds `node` to `inlines`. If it opens an element, the content is read from `nodes`.
+    pub fn push(&mut self, node: &Node, nodes: &mut Nodes, inlines: &mut Vec<Inline>) {
+        let inline = match node {
+            Node::Markdown(event) => return inlines.extend(self.markdown(event, nodes)),
+            Node::Formula(formula) => return inlines.extend(self.formula(formula)),
+            Node::Mention(mention) => return inlines.extend(self.mention(mention)),
+            Node::Value(index) => Inline::Value {
+                text: self.value(*index).to_string(),
+                is_checked: self.inputs.post.values[*index].recorded,
+            },
+            Node::LinkStart { link, title } => Inline::Link(Box::new(Link {
+                href: self.destination(*link),
+                title: title.clone(),
+                content: self.content(nodes),
+            })),
+            Node::Url(link) => Inline::HtmlUrl(self.destination(*link)),
+            Node::Image(image) => {
+                let alt = match image.attributes.get("fig-alt") {
+                    Some(alt) => alt.to_string(),
+                    None => self.alt_text(&image.alt),
+                };
+                Inline::Image(Box::new(self.image(image, alt)))
+            }
+            Node::Captioned { target, caption, content, .. } => {
+                let [Node::Image(image)] = &content[..] else {
+                    unreachable!("a table never stands within a line")
+                };
+                Inline::CaptionedImage(self.captioned_image(image, *target, caption))
+            }
+            Node::Attributes(attributes) => Inline::Literal(attributes.text.clone()),
+            Node::Cell(_)
+            | Node::Listing { .. }
+            | Node::Heading { .. }
+            | Node::BoxStart(_)
+            | Node::BoxEnd { .. }
+            | Node::LinkEnd => unreachable!("{node:?} starts no inline"),
+        };
+        inlines.push(inline);
+    }
+
+    pub fn caption(&mut self, target: Option<usize>, content: &[Node]) -> Caption {
+        Caption { label: self.label(target), content: self.resolve(content) }
+    }
+
+    /// The caption is the image's alt text too, unless the author gave another.
+    pub fn captioned_image(
+        &mut self,
+        image: &post::Image,
+        target: Option<usize>,
+        caption: &[Node],
+    ) -> Box<CaptionedImage> {
+        let caption = self.caption(target, caption);
+        let alt = match image.attributes.get("fig-alt") {
+            Some(alt) => alt.to_string(),
+            None => text::plain(&caption.content),
+        };
+        Box::new(CaptionedImage { image: self.image(image, alt), caption })
+    }
+
+    /// Its formulas are spelled out and not typeset, and it has no footnote marks.
+    pub fn alt_text(&mut self, prose: &[Node]) -> String {
+        let mut spelled = Vec::new();
+        for node in prose {
+            match node {
+                Node::Markdown(Event::FootnoteReference(_)) => {}
+                Node::Formula(formula) => {
+                    let words = text::of_tex(&self.tex(formula).text);
+                    spelled.push(Node::Markdown(Event::Text(words.into())));
+                }
+                node => spelled.push(node.clone()),
+            }
+        }
+        text::plain(&self.resolve(&spelled))
+    }
+
+    /// Text from the code at `span`, in which `$maths$` is the only markup.
+    pub fn cell_text(&mut self, text: &str, span: Span) -> Vec<Inline> {
+        let pieces = figure::split_maths(text);
+        let mut inlines = Vec::with_capacity(pieces.len());
+        for (piece, is_maths) in pieces {
+            if is_maths {
+                let mut tex = Snippet::default();
+                tex.push_made(&piece, span.start);
+                inlines.extend(self.typeset(&tex, false).map(Inline::Formula));
+            } else if !piece.is_empty() {
+                inlines.push(Inline::Literal(piece));
+            }
+        }
+        inlines
+    }
+
+    pub fn label(&self, target: Option<usize>) -> Label {
+        let Some(index) = target else { return Label::default() };
+        let target = &self.inputs.post.targets[index];
+        let number = match (kind_of(&target.id), self.inputs.numbering.of(target)) {
+            (Some(kind), Some(value)) => Some(Number { kind, value }),
+            _ => None,
+        };
+        Label { id: Some(target.id.clone()), number }
+    }
+
+    fn markdown(&mut self, event: &Event, nodes: &mut Nodes) -> Option<Inline> {
+        Some(match event {
+            Event::Text(text) => Inline::Text(text.to_string()),
+            Event::Code(code) => Inline::Code(code.to_string()),
+            Event::InlineHtml(html) | Event::Html(html) => Inline::Html(html.to_string()),
+            Event::SoftBreak => Inline::SoftBreak,
+            Event::HardBreak => Inline::HardBreak,
+            Event::TaskListMarker(is_done) => Inline::Checkbox { is_done: *is_done },
+            Event::FootnoteReference(label) => self.footnote_numbers.mark(label)?,
+            Event::Start(Tag::Emphasis) => Inline::Emphasis(self.content(nodes)),
+            Event::Start(Tag::Strong) => Inline::Strong(self.content(nodes)),
+            Event::Start(Tag::Strikethrough) => Inline::Strikethrough(self.content(nodes)),
+            _ => unreachable!("{event:?} starts no inline"),
+        })
+    }
+
+    fn mention(&mut self, mention: &post::Mention) -> Vec<Inline> {
+        for item in &mention.items {
+            self.problems.extend(self.citations.problem(item, mention.bracketed, self.inputs));
+        }
+        self.citations.spell(mention, self.inputs)
+    }
+
+    fn formula(&mut self, written: &post::Formula) -> Option<Inline> {
+        let mut formula = self.typeset(&self.tex(written), written.display)?;
+        let mut values = written.pieces.iter().filter_map(|(_, value)| *value);
+        formula.is_checked = values.all(|index| self.inputs.post.values[index].recorded);
+        formula.label = self.label(written.target);
+        Some(Inline::Formula(formula))
+    }
+
+    /// The formula's TeX, with its values put in.
+    fn tex(&self, formula: &post::Formula) -> Snippet {
+        let mut tex = Snippet::default();
+        for (piece, value) in &formula.pieces {
+            tex.push_from(piece, 0..piece.text.len());
+            if let Some(index) = *value {
+                let literal = tex_value::literal(self.value(index), &tex.text);
+                tex.push_made(&literal, self.inputs.post.values[index].span.start);
+            }
+        }
+        tex
+    }
+
+    /// None after a problem.
+    fn typeset(&mut self, tex: &Snippet, is_display: bool) -> Option<Box<Formula>> {
+        match self.typesetter.formula(&tex.text, is_display) {
+            Ok(formula) => Some(Box::new(formula)),
+            Err(error) => {
+                self.problems.push(tex::problem(&error, tex, self.inputs.source));
+                None
+            }
+        }
+    }
+
+    /// An ellipsis if the post stopped before it.
+    fn value(&self, index: usize) -> &'a str {
+        self.inputs.transcript.value(index).map_or("…", |written| &written.text)
+    }
+
+    /// Empty if the links were not all resolved, which happens only after too many problems.
+    fn destination(&self, link: usize) -> String {
+        self.inputs.destinations.links.get(link).cloned().unwrap_or_default()
+    }
+
+    fn image(&self, image: &post::Image, alt: String) -> Image {
+        Image {
+            source: self.destination(image.link),
+            title: image.title.clone(),
+            alt,
+            width: image.attributes.get("width").and_then(length),
+            height: image.attributes.get("height").and_then(length),
+        }
+    }
+}
+
+/// A bare number is in pixels. None if `written` has a character that no length has.
+fn length(written: &str) -> Option<String> {
+    if !written.chars().all(|c| c.is_ascii_alphanumeric() || ".%".contains(c)) {
+        return None;
+    }
+    let unit = if written.ends_with(|c: char| c.is_ascii_digit()) { "px" } else { "" };
+    Some(format!("{written}{unit}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::length;
+
+    #[test]
+    fn a_length_has_a_unit_and_nothing_else() {
+        assert_eq!(length("250").as_deref(), Some("250px"));
+        assert_eq!(length("12.5%").as_deref(), Some("12.5%"));
+        assert_eq!(length("1px;color:red"), None);
+    }
+}

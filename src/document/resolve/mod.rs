@@ -1,0 +1,52 @@
+//! Builds the document in one pass over the post, in the order in which it was written.
+
+mod blocks;
+mod cells;
+mod citations;
+mod footnotes;
+mod inlines;
+mod printed;
+mod references;
+mod survey;
+mod tables;
+mod tex;
+mod tex_value;
+
+pub use tex::warm_up;
+
+use super::inputs::Inputs;
+use super::tree::{Document, ReferenceList};
+use crate::diagnostic::Diagnostic;
+use crate::post::Node;
+use blocks::BlockResolver;
+
+/// Makes as much of the document as it can, and lists all that is wrong with it. A post that has
+/// failed, or has not run, has a document too.
+pub fn resolve(inputs: Inputs) -> (Document, Vec<Diagnostic>) {
+    let post = inputs.post;
+    let mut resolver = BlockResolver::new(inputs);
+    let body = resolver.blocks(&post.body);
+    let BlockResolver { mut inlines, cells, contents, footnotes } = resolver;
+
+    // These come after the body, so that they can use its TeX macros.
+    let summary = inlines.resolve(&post.summary);
+    let equation = inlines.resolve(&post.equation);
+    let title = inlines.resolve(&post.title);
+    let references = ReferenceList {
+        is_titled: matches!(post.body.last(), Some(Node::Heading { .. })),
+        works: references::list(&inlines.citations, &mut inlines.typesetter),
+    };
+
+    let document = Document {
+        title,
+        summary,
+        equation,
+        body,
+        contents,
+        footnotes,
+        references,
+        figures: cells.figures,
+        typeset: inlines.typesetter.typeset,
+    };
+    (document, inlines.problems)
+}

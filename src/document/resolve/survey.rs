@@ -1,0 +1,55 @@
+//! What must be known of the whole post before any of it is resolved.
+
+use crate::post::{Node, Post};
+use pulldown_cmark::Event;
+
+#[derive(Default)]
+pub struct Survey<'a> {
+    /// The key of each `@` mention.
+    pub keys: Vec<&'a str>,
+    /// The label of each footnote mark, in the order in which they are resolved.
+    pub footnote_marks: Vec<&'a str>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(post: &'a Post) -> Self {
+        let mut survey = Survey::default();
+        for prose in [&post.body, &post.summary, &post.equation, &post.title] {
+            survey.read(prose);
+        }
+        for cell in &post.cells {
+            survey.read(&cell.figure_caption);
+            survey.read(&cell.table_caption);
+            survey.read_alt_text(&cell.alt);
+        }
+        survey
+    }
+
+    fn read(&mut self, prose: &'a [Node]) {
+        for node in prose {
+            match node {
+                Node::Markdown(Event::FootnoteReference(label)) => self.footnote_marks.push(label),
+                Node::Mention(mention) => {
+                    self.keys.extend(mention.items.iter().map(|item| item.key.as_str()));
+                }
+                Node::Heading { content, .. } => self.read(content),
+                Node::BoxStart(frame) => self.read(&frame.title),
+                Node::Captioned { caption, content, .. } => {
+                    self.read(content);
+                    self.read(caption);
+                }
+                Node::Image(image) if image.attributes.get("fig-alt").is_none() => {
+                    self.read_alt_text(&image.alt);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Alt text can cite a work, but cannot show a footnote's mark.
+    fn read_alt_text(&mut self, prose: &'a [Node]) {
+        let marks = self.footnote_marks.len();
+        self.read(prose);
+        self.footnote_marks.truncate(marks);
+    }
+}

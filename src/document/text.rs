@@ -1,0 +1,182 @@
+//! A document as plain text: for titles, summaries, alt text and the search.
+
+use super::tree::{Block, Caption, Cell, CellKind, Document, Inline, Output};
+use super::url;
+use crate::figure;
+use serde::{Deserialize, Serialize};
+
+/// The words under one heading, for the search.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Section {
+    pub anchor: String,
+    pub heading: String,
+    pub words: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The text stands in for the inlines, so it spells out formulas and images.
+    Replacement,
+    /// Formulas and images are left out: to spell out every formula would double its cost.
+    Search,
+}
+
+/// The text of `inlines`, for where no markup can stand.
+pub fn plain(inlines: &[Inline]) -> String {
+    let mut text = String::new();
+    push_inlines(&mut text, inlines, Purpose::Replacement);
+    text.trim().to_string()
+}
+
+/// `\alpha^2` gives `α²`.
+pub(super) fn of_tex(tex: &str) -> String {
+    figure::plain(&format!("${}$", tex.trim()))
+}
+
+/// The words before the first heading, those under each heading, and last those of the front matter.
+pub fn sections(document: &Document) -> Vec<Section> {
+    let mut index = Index { document, finished: Vec::new(), current: Section::default() };
+    index.blocks(&document.body);
+    index.start(Section::default());
+    for part in [&document.summary, &document.equation, &document.title] {
+        index.inlines(part);
+    }
+    index.start(Section::default());
+    index.finished
+}
+
+fn push_inlines(text: &mut String, inlines: &[Inline], purpose: Purpose) {
+    for inline in inlines {
+        match inline {
+            Inline::Text(words)
+            | Inline::Literal(words)
+            | Inline::Code(words)
+            | Inline::Value { text: words, .. } => text.push_str(words),
+            Inline::Emphasis(content)
+            | Inline::Strong(content)
+            | Inline::Strikethrough(content)
+            | Inline::WorkTitle(content) => push_inlines(text, content, purpose),
+            Inline::Link(link) => push_inlines(text, &link.content, purpose),
+            Inline::CaptionedImage(figure) => {
+                push_inlines(text, &figure.caption.content, purpose);
+                text.push(' ');
+            }
+            Inline::CrossReference(reference) => text.push_str(&reference.text),
+            Inline::Citation(citation) => text.push_str(&citation.text),
+            Inline::SoftBreak | Inline::HardBreak => text.push(' '),
+            Inline::Formula(_) if purpose == Purpose::Search => text.push(' '),
+            Inline::Formula(formula) => text.push_str(&of_tex(&formula.tex)),
+            Inline::Image(_) if purpose == Purpose::Search => {}
+            Inline::Image(image) => text.push_str(&image.alt),
+            Inline::Checkbox { .. }
+            | Inline::FootnoteMark { .. }
+            | Inline::Html(_)
+            | Inline::HtmlUrl(_) => {}
+        }
+    }
+}
+
+/// Gathers the words for the search. Code and its output are not among them.
+struct Index<'a> {
+    document: &'a Document,
+    finished: Vec<Section>,
+    current: Section,
+}
+
+impl Index<'_> {
+    fn start(&mut self, next: Section) {
+        let mut section = std::mem::replace(&mut self.current, next);
+        section.words = section.words.split_whitespace().collect::<Vec<_>>().join(" ");
+        self.finished.push(section);
+    }
+
+    fn blocks(&mut self, blocks: &[Block]) {
+        for block in blocks {
+            self.block(block);
+        }
+    }
+
+    fn block(&mut self, block: &Block) {
+        match block {
+            Block::Paragraph(content) => self.passage(content),
+            Block::Plain(content) => self.inlines(content),
+            Block::Heading(heading) => {
+                self.inlines(&heading.content);
+                self.start(Section {
+                    anchor: url::fragment(&heading.id),
+                    heading: heading.text.clone(),
+                    words: String::new(),
+                });
+            }
+            Block::Quote(content) => {
+                self.blocks(content);
+                self.space();
+            }
+            Block::List { items, .. } => {
+                for item in items {
+                    self.blocks(item);
+                    self.space();
+                }
+            }
+            Block::Table { table, caption } => {
+                for content in table.head.iter().chain(table.rows.iter().flatten()) {
+                    self.passage(content);
+                }
+                if let Some(caption) = caption {
+                    self.caption(caption);
+                }
+            }
+            Block::Image(figure) => self.caption(&figure.caption),
+            Block::Box(frame) => {
+                self.passage(&frame.title);
+                self.blocks(&frame.content);
+            }
+            Block::Cell(cell) => self.cell(cell),
+            Block::FootnoteDefinition(number) => self.blocks(&self.document.footnotes[number]),
+            Block::Rule | Block::Listing { .. } => {}
+        }
+    }
+
+    fn cell(&mut self, cell: &Cell) {
+        for output in &cell.outputs {
+            match output {
+                Output::Figures { figures, caption } => {
+                    for &figure in figures {
+                        self.words(&self.document.figures[figure].title);
+                    }
+                    self.caption(caption);
+                }
+                Output::Tables { caption, .. } => self.caption(caption),
+                Output::Text { .. } | Output::Controls { .. } => {}
+            }
+        }
+        for test in &cell.tests {
+            self.words(&test.name);
+        }
+        if let CellKind::Test(test) = &cell.kind {
+            self.words(&test.name);
+        }
+    }
+
+    fn caption(&mut self, caption: &Caption) {
+        self.passage(&caption.content);
+    }
+
+    fn passage(&mut self, content: &[Inline]) {
+        self.inlines(content);
+        self.space();
+    }
+
+    fn inlines(&mut self, content: &[Inline]) {
+        push_inlines(&mut self.current.words, content, Purpose::Search);
+    }
+
+    fn words(&mut self, words: &str) {
+        self.current.words.push_str(words);
+        self.space();
+    }
+
+    fn space(&mut self) {
+        self.current.words.push(' ');
+    }
+}

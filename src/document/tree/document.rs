@@ -1,0 +1,65 @@
+//! The root of the tree, and the lists that its nodes point into.
+
+use super::block::{Block, Heading};
+use super::inline::{Formula, Inline};
+use crate::figure::Drawing;
+use std::collections::BTreeMap;
+
+#[derive(Debug, Default)]
+pub struct Document {
+    /// Empty if the post gives none.
+    pub title: Vec<Inline>,
+    pub summary: Vec<Inline>,
+    /// The front matter's `equation`.
+    pub equation: Vec<Inline>,
+    pub body: Vec<Block>,
+    /// Every heading, without its links.
+    pub contents: Vec<Heading>,
+    /// By number.
+    pub footnotes: BTreeMap<usize, Vec<Block>>,
+    pub references: ReferenceList,
+    /// The figures that the cells drew.
+    pub figures: Vec<Figure>,
+    pub typeset: Typeset,
+}
+
+/// The works that the post cites.
+#[derive(Debug, Default)]
+pub struct ReferenceList {
+    /// The body ends on a heading, which is the list's title.
+    pub is_titled: bool,
+    pub works: Vec<CitedWork>,
+}
+
+#[derive(Debug)]
+pub struct CitedWork {
+    pub key: String,
+    pub text: Vec<Inline>,
+}
+
+#[derive(Debug)]
+pub struct Figure {
+    /// The stem of its files' names, unique within the post.
+    pub name: String,
+    /// As plain text.
+    pub title: String,
+    pub drawing: Drawing,
+    pub csv: String,
+}
+
+/// KaTeX's output for each formula. KaTeX finds some mistakes only while it typesets, so the check
+/// keeps its result here, and no writer has to typeset again.
+#[derive(Debug, Default)]
+pub struct Typeset(Vec<String>);
+
+impl Typeset {
+    /// Gives the [`Formula::index`] of `output`.
+    pub(in crate::document) fn keep(&mut self, output: String) -> usize {
+        self.0.push(output);
+        self.0.len() - 1
+    }
+
+    pub fn of(&self, formula: &Formula) -> &str {
+        &self.0[formula.index]
+    }
+}

@@ -1,0 +1,184 @@
+//! What stands within a line of text.
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Inline {
+    /// The author's prose.
+    Text(String),
+    /// Text that was not read as Markdown, such as a cell's or a bibliography's.
+    Literal(String),
+    Code(String),
+    Emphasis(Vec<Inline>),
+    Strong(Vec<Inline>),
+    Strikethrough(Vec<Inline>),
+    /// The title of a book or a journal.
+    WorkTitle(Vec<Inline>),
+    SoftBreak,
+    HardBreak,
+    /// The start of an item in a task list.
+    Checkbox {
+        is_done: bool,
+    },
+    Link(Box<Link>),
+    Image(Box<Image>),
+    /// One that stands in a link, a table or a title, where no block can.
+    CaptionedImage(Box<CaptionedImage>),
+    Formula(Box<Formula>),
+    /// A computed value.
+    Value {
+        text: String,
+        /// It is compared with the record.
+        is_checked: bool,
+    },
+    CrossReference(Box<CrossReference>),
+    Citation(Box<Citation>),
+    FootnoteMark {
+        number: usize,
+        /// The footnote leads back to this mark.
+        is_first: bool,
+    },
+    /// A piece of the author's own HTML. An element may open in one piece and close in another.
+    Html(String),
+    /// The value of an `href` or `src` between two such pieces.
+    HtmlUrl(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub href: String,
+    pub title: String,
+    pub content: Vec<Inline>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub source: String,
+    pub title: String,
+    pub alt: String,
+    /// With its unit, as `250px` or `50%`.
+    pub width: Option<String>,
+    pub height: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CaptionedImage {
+    pub image: Image,
+    pub caption: Caption,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Caption {
+    pub label: Label,
+    pub content: Vec<Inline>,
+}
+
+/// What a formula or a caption is referred to by. The default is no label.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    pub id: Option<String>,
+    pub number: Option<Number>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Number {
+    /// "Figure".
+    pub kind: &'static str,
+    /// "2.1".
+    pub value: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Formula {
+    /// As the author wrote it, with the computed values put in.
+    pub tex: String,
+    pub is_display: bool,
+    pub label: Label,
+    /// Every value in it is compared with the record.
+    pub is_checked: bool,
+    /// Its place in the document's `typeset`.
+    pub index: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CrossReference {
+    pub label: String,
+    pub href: String,
+    /// "Figure 2.1", or "2.1".
+    pub text: String,
+}
+
+/// One work. The brackets and words around it are inlines of their own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Citation {
+    /// That of a work in the document's references.
+    pub key: String,
+    pub form: CitationForm,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CitationForm {
+    /// "Knuth (1984)".
+    Narrative,
+    /// "Knuth 1984".
+    Parenthetical,
+    /// "1984".
+    Year,
+}
+
+/// Whether `inlines` show nothing at all.
+pub fn is_empty(inlines: &[Inline]) -> bool {
+    inlines.iter().all(|inline| match inline {
+        Inline::Text(text) | Inline::Literal(text) | Inline::Html(text) => text.is_empty(),
+        Inline::Value { text, is_checked } => text.is_empty() && *is_checked,
+        _ => false,
+    })
+}
+
+/// A copy that can stand inside a link and beside the original, since it has no links and no ids.
+pub fn without_links(inlines: &[Inline]) -> Vec<Inline> {
+    let mut copy = Vec::new();
+    for inline in inlines {
+        match inline {
+            Inline::Emphasis(content) => copy.push(Inline::Emphasis(without_links(content))),
+            Inline::Strong(content) => copy.push(Inline::Strong(without_links(content))),
+            Inline::Strikethrough(content) => {
+                copy.push(Inline::Strikethrough(without_links(content)));
+            }
+            Inline::WorkTitle(content) => copy.push(Inline::WorkTitle(without_links(content))),
+            Inline::Link(link) => copy.extend(without_links(&link.content)),
+            Inline::Image(image) => copy.push(Inline::Literal(image.alt.clone())),
+            Inline::CaptionedImage(figure) => copy.extend(without_links(&figure.caption.content)),
+            Inline::CrossReference(reference) => copy.push(Inline::Literal(reference.text.clone())),
+            Inline::Citation(citation) => copy.push(Inline::Literal(citation.text.clone())),
+            Inline::Formula(formula) => {
+                let mut formula = formula.clone();
+                formula.label.id = None;
+                copy.push(Inline::Formula(formula));
+            }
+            Inline::FootnoteMark { .. } | Inline::Html(_) | Inline::HtmlUrl(_) => {}
+            Inline::Text(_)
+            | Inline::Literal(_)
+            | Inline::Code(_)
+            | Inline::SoftBreak
+            | Inline::HardBreak
+            | Inline::Checkbox { .. }
+            | Inline::Value { .. } => copy.push(inline.clone()),
+        }
+    }
+    copy
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_keeps_the_words_and_emphasis_of_a_link() {
+        let words = vec![Inline::Text("a".into())];
+        let link = Link { href: "x".into(), title: String::new(), content: words.clone() };
+        let mark = Inline::FootnoteMark { number: 1, is_first: true };
+        let original =
+            [Inline::Strong(vec![Inline::Link(link.into()), mark]), Inline::Html("<a>".into())];
+        assert_eq!(without_links(&original), [Inline::Strong(words)]);
+    }
+}

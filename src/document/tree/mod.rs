@@ -1,0 +1,13 @@
+//! The types of a document. Blocks hold blocks and inlines, and inlines hold only inlines.
+
+mod block;
+mod cell;
+mod document;
+mod inline;
+mod table;
+
+pub use block::*;
+pub use cell::*;
+pub use document::*;
+pub use inline::*;
+pub use table::*;

@@ -1,0 +1,146 @@
+//! Inlines and captions.
+
+use super::escape::{attribute, escape, id_attribute};
+use super::writer::Writer;
+use crate::document::{Caption, CaptionedImage, Formula, Image, Inline, Number, is_empty, url};
+
+const UNCHECKED: &str =
+    "<span class=\"unchecked\" title=\"Unchecked: this may differ from run to run\">";
+
+pub fn write(out: &mut Writer, inlines: &[Inline]) {
+    for inline in inlines {
+        write_one(out, inline);
+    }
+}
+
+/// `content` between the tags `open` and `close`.
+pub fn enclosed(out: &mut Writer, open: &str, content: &[Inline], close: &str) {
+    out.markup(open);
+    write(out, content);
+    out.markup(close);
+}
+
+fn write_one(out: &mut Writer, inline: &Inline) {
+    match inline {
+        Inline::Text(text) => out.prose(text),
+        Inline::Literal(text) | Inline::HtmlUrl(text) => out.text(text),
+        Inline::Code(code) => {
+            out.markup("<code>");
+            out.prose(code);
+            out.markup("</code>");
+        }
+        Inline::Emphasis(content) => enclosed(out, "<em>", content, "</em>"),
+        Inline::Strong(content) => enclosed(out, "<strong>", content, "</strong>"),
+        Inline::Strikethrough(content) => enclosed(out, "<del>", content, "</del>"),
+        Inline::WorkTitle(content) => enclosed(out, "<cite>", content, "</cite>"),
+        Inline::SoftBreak => out.markup("\n"),
+        Inline::HardBreak => out.markup("<br />\n"),
+        Inline::Checkbox { is_done } => {
+            let state =
+                if *is_done { "checked aria-label=\"Done\"" } else { "aria-label=\"To do\"" };
+            out.markup(&format!("<input type=\"checkbox\" disabled {state}> "));
+        }
+        Inline::Link(link) => {
+            let title = attribute("title", &link.title);
+            let open = format!("<a href=\"{}\"{title}>", escape(&link.href));
+            enclosed(out, &open, &link.content, "</a>");
+        }
+        Inline::Image(found) => image(out, found),
+        Inline::CaptionedImage(figure) => captioned_image(out, figure),
+        Inline::Formula(found) => formula(out, found),
+        Inline::Value { text, is_checked } => computed(out, &escape(text), *is_checked),
+        Inline::CrossReference(reference) => mention(out, &reference.href, &reference.text),
+        Inline::Citation(citation) => {
+            mention(out, &format!("#ref:{}", url::encode(&citation.key)), &citation.text);
+        }
+        Inline::FootnoteMark { number, is_first } => footnote_mark(out, *number, *is_first),
+        Inline::Html(html) => out.markup(html),
+    }
+}
+
+/// HTML that shows computed values, marked if they are not checked.
+fn computed(out: &mut Writer, html: &str, is_checked: bool) {
+    if is_checked {
+        out.markup(html);
+    } else {
+        out.markup(&format!("{UNCHECKED}{html}</span>"));
+    }
+}
+
+fn formula(out: &mut Writer, formula: &Formula) {
+    let html = out.document.typeset.of(formula);
+    if !formula.is_display {
+        return computed(out, html, formula.is_checked);
+    }
+    let id = id_attribute(formula.label.id.as_deref());
+    out.markup(&format!("<span class=\"equation\"{id}><span class=\"formula\" tabindex=\"0\">"));
+    computed(out, html, formula.is_checked);
+    out.markup("</span>");
+    if let Some(number) = &formula.label.number {
+        out.markup(&format!("<span class=\"number\">({})</span>", number.value));
+    }
+    out.markup("</span>");
+}
+
+fn mention(out: &mut Writer, href: &str, text: &str) {
+    out.markup(&format!("<a class=\"mention\" href=\"{}\">{}</a>", escape(href), escape(text)));
+}
+
+fn footnote_mark(out: &mut Writer, number: usize, is_first: bool) {
+    let id = if is_first { format!(" id=\"mark:{number}\"") } else { String::new() };
+    out.markup(&format!(
+        "<sup class=\"footnote-mark\"><a href=\"#note:{number}\"{id} role=\"doc-noteref\">{number}</a></sup>"
+    ));
+}
+
+fn image(out: &mut Writer, image: &Image) {
+    let mut style = String::new();
+    for (name, length) in [("width", &image.width), ("height", &image.height)] {
+        if let Some(length) = length {
+            style.push_str(&format!("{name}:{length};"));
+        }
+    }
+    out.markup(&format!(
+        "<img src=\"{}\" alt=\"{}\"{}{}>",
+        escape(&image.source),
+        escape(&image.alt),
+        attribute("title", &image.title),
+        attribute("style", &style)
+    ));
+}
+
+pub fn captioned_image(out: &mut Writer, figure: &CaptionedImage) {
+    with_caption_below(out, &figure.caption, |out| image(out, &figure.image));
+}
+
+pub fn with_caption_below(out: &mut Writer, caption: &Caption, content: impl FnOnce(&mut Writer)) {
+    out.markup(&format!("<figure{}>\n", id_attribute(caption.label.id.as_deref())));
+    content(out);
+    figcaption(out, caption);
+    out.markup("</figure>\n");
+}
+
+pub fn with_caption_above(out: &mut Writer, caption: &Caption, content: impl FnOnce(&mut Writer)) {
+    out.markup(&format!("<figure{}>\n", id_attribute(caption.label.id.as_deref())));
+    figcaption(out, caption);
+    content(out);
+    out.markup("</figure>\n");
+}
+
+fn figcaption(out: &mut Writer, Caption { label, content }: &Caption) {
+    if label.number.is_none() && is_empty(content) {
+        return;
+    }
+    out.markup("<figcaption>");
+    if let Some(number) = &label.number {
+        let colon = if content.is_empty() { "" } else { ":" };
+        out.markup(&format!("<span class=\"number\">{}{colon}</span> ", numbered(number)));
+    }
+    write(out, content);
+    out.markup("</figcaption>\n");
+}
+
+/// "Figure 2.1", on one line.
+pub fn numbered(number: &Number) -> String {
+    format!("{}&nbsp;{}", number.kind, number.value)
+}

@@ -1,0 +1,18 @@
+//! Document → HTML. [`page`] only writes: it checks nothing, and cannot fail.
+//!
+//! A [`Theme`] then puts the parts of a page into its templates.
+
+mod blocks;
+mod cells;
+mod escape;
+mod highlight;
+mod inlines;
+mod page;
+mod tables;
+mod theme;
+mod writer;
+
+pub use escape::escape;
+pub use page::{ContentsEntry, Page, figure_files, page};
+pub use theme::{ASSETS, Theme};
+pub use writer::Options;

@@ -1,0 +1,56 @@
+//! The HTML so far, and what its parts need to look up.
+
+use super::escape::{escape, escape_prose};
+use crate::document::Document;
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// The page's path in the site, without `.html`. Its figures' files are in a folder of that name.
+    pub slug: &'a str,
+    /// Its controls work, because `serve` is behind them.
+    pub live: bool,
+}
+
+pub struct Writer<'a> {
+    pub document: &'a Document,
+    pub options: Options<'a>,
+    html: String,
+    is_within_line: bool,
+}
+
+impl<'a> Writer<'a> {
+    /// The HTML that `write` writes.
+    pub fn collect(
+        document: &'a Document,
+        options: Options<'a>,
+        write: impl FnOnce(&mut Writer),
+    ) -> String {
+        let mut writer = Writer { document, options, html: String::new(), is_within_line: false };
+        write(&mut writer);
+        writer.html
+    }
+
+    pub fn markup(&mut self, html: &str) {
+        if !html.is_empty() {
+            self.html.push_str(html);
+            self.is_within_line = !html.ends_with('\n');
+        }
+    }
+
+    /// Starts a new line first, as CommonMark does for its blocks.
+    pub fn block_markup(&mut self, html: &str) {
+        if self.is_within_line {
+            self.markup("\n");
+        }
+        self.markup(html);
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.markup(&escape(text));
+    }
+
+    pub fn prose(&mut self, text: &str) {
+        self.html.push_str(&escape_prose(text));
+        self.is_within_line = true;
+    }
+}
