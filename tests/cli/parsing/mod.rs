@@ -4,3 +4,4 @@ mod encodings;
 mod invariants;
 mod large;
 mod properties;
+mod rust_tokens;

@@ -1,43 +1,6 @@
-//! Rust code as tokens. The lexer accepts anything, so this works on code that does not compile.
+//! One spelling for a piece of code, by which records name values and tell that code has changed.
 
-pub use rustc_lexer::{LiteralKind, TokenKind};
-use std::ops::Range;
-
-#[derive(Clone, Copy)]
-pub struct Token<'a> {
-    pub kind: TokenKind,
-    pub text: &'a str,
-    pub start: usize,
-}
-
-impl Token<'_> {
-    pub fn range(&self) -> Range<usize> {
-        self.start..self.start + self.text.len()
-    }
-
-    pub fn is_comment(&self) -> bool {
-        matches!(self.kind, TokenKind::LineComment | TokenKind::BlockComment { .. })
-    }
-
-    fn is_word(&self) -> bool {
-        use TokenKind::*;
-        matches!(self.kind, Ident | RawIdent | Literal { .. } | Lifetime { .. })
-    }
-}
-
-pub fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
-    rustc_lexer::tokenize(code).scan(0, move |end, token| {
-        let start = std::mem::replace(end, *end + token.len);
-        Some(Token { kind: token.kind, text: &code[start..*end], start })
-    })
-}
-
-/// The tokens that the compiler heeds.
-pub fn significant(code: &str) -> Vec<Token<'_>> {
-    tokens(code)
-        .filter(|token| token.kind != TokenKind::Whitespace && !token.is_comment())
-        .collect()
-}
+use super::lexer::{Token, TokenKind, tokens_of_records};
 
 /// One spelling for all the ways to lay out `code`, and for all that rustfmt makes of them.
 pub fn canonical(code: &str) -> String {
@@ -47,7 +10,7 @@ pub fn canonical(code: &str) -> String {
 /// `code` without its layout, trailing commas, or braces around a closure's body. Records of
 /// format 1 name values by this text, so it must stay as it is.
 pub fn compact(code: &str) -> String {
-    let tokens = significant(code);
+    let tokens = Vec::from_iter(tokens_of_records(code).filter(Token::is_significant));
     let mut text = String::new();
     let mut previous: Option<Token> = None;
     let mut braces_kept = Vec::new();
@@ -55,7 +18,11 @@ pub fn compact(code: &str) -> String {
         let next = tokens.get(index + 1).map_or(")", |next| next.text);
         let kept = match token.text {
             "," => ![")", "]", "}"].contains(&next),
-            "{" => *braces_kept.push_mut(previous.is_none_or(|previous| previous.text != "|")),
+            "{" => {
+                let follows_closure_head = previous.is_some_and(|previous| previous.text == "|");
+                braces_kept.push(!follows_closure_head);
+                !follows_closure_head
+            }
             "}" => braces_kept.pop().unwrap_or(true),
             _ => true,
         };
@@ -76,7 +43,7 @@ pub fn respelled(compact: &str) -> String {
     // Compact text has no comments: what lexes as one, such as `a/*b`, is passed through.
     let mut open: Vec<(&str, Vec<Piece>)> = Vec::new();
     let mut pieces = Vec::new();
-    for token in tokens(compact).filter(|token| token.kind != TokenKind::Whitespace) {
+    for token in tokens_of_records(compact).filter(|token| token.kind != TokenKind::Whitespace) {
         if matches!(token.text, "(" | "[" | "{") {
             open.push((token.text, std::mem::take(&mut pieces)));
         } else if matches!(token.text, ")" | "]" | "}")
@@ -148,12 +115,12 @@ fn tidied(pieces: Vec<Piece>) -> Vec<Piece> {
         }
         let last = kept.last().map_or("", |last| &last.text);
         let ends_an_arm = has_arms && (matches!(last, "" | ",") || last.starts_with('{'));
-        let is_idle = match &*piece.text {
+        let is_redundant = match &*piece.text {
             ";" => matches!(last, "" | ";") || last.starts_with('{'),
             "," | "|" => ends_an_arm,
             _ => false,
         };
-        if is_idle {
+        if is_redundant {
             continue;
         }
         in_parameters |= piece.text == "|" && matches!(last, "" | "," | "=" | ">" | "move");
@@ -199,7 +166,7 @@ fn spelled(pieces: &[Piece]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::canonical;
+    use super::{canonical, compact};
 
     #[test]
     fn code_is_spelled_alike_before_and_after_rustfmt() {
@@ -219,6 +186,12 @@ mod tests {
         for (typed, formatted) in pairs {
             assert_eq!(canonical(typed), canonical(formatted));
         }
+    }
+
+    #[test]
+    fn c_strings_keep_the_spelling_of_the_released_records() {
+        assert_eq!(compact(r#"c"a b".count_bytes()"#), r#"c "a b".count_bytes()"#);
+        assert_eq!(compact(r##"f(cr#"a "( b )" c"#)"##), r##"f(cr#"a "(b)" c"#)"##);
     }
 
     #[test]

@@ -1,0 +1,7 @@
+//! Rust code as tokens. The lexer accepts anything, so this works on code that does not compile.
+
+mod canonical;
+mod lexer;
+
+pub use canonical::{canonical, compact, respelled};
+pub use lexer::{LiteralKind, Token, TokenKind, significant, tokens};
