@@ -4,7 +4,7 @@ use super::invariants::read;
 use crate::project::Project;
 use docbuild::diagnostic::Source;
 use docbuild::post::{self, MAX_FORMULA, Shared};
-use std::ffi::{c_int, c_long};
+use rustix::time::{ClockId, clock_gettime};
 use std::time::Duration;
 
 const SIZE: usize = 8_000;
@@ -101,14 +101,7 @@ fn awkward(start: &str, piece: &str, size: usize) -> String {
 
 /// The processor time that this thread has used. Unlike the clock's, it stands still while others run.
 fn thread_time() -> Duration {
-    unsafe extern "C" {
-        fn clock_gettime(clock: c_int, time: *mut [c_long; 2]) -> c_int;
-    }
-    const THREAD_CLOCK: c_int = if cfg!(target_os = "macos") { 16 } else { 3 };
-    let mut time = [0; 2];
-    // SAFETY: a `timespec` is two longs, and `time` can be written.
-    assert_eq!(unsafe { clock_gettime(THREAD_CLOCK, &mut time) }, 0);
-    Duration::new(time[0] as u64, time[1] as u32)
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap()
 }
 
 fn reading_time(text: &str) -> Duration {
