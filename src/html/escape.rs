@@ -18,16 +18,21 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
-/// Safe in an element only. Quotes stay as they were typed.
-pub(super) fn escape_prose(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'&' | b'<' | b'>')) {
-        escaped.push_str(&rest[..at]);
-        escaped.push_str(&escape(&rest[at..=at]));
-        rest = &rest[at + 1..];
+/// Adds `text` to `html`, safe in an element only. Quotes stay as they were typed.
+pub(super) fn push_prose(html: &mut String, text: &str) {
+    let mut written = 0;
+    for (at, byte) in text.as_bytes().iter().enumerate() {
+        let entity = match byte {
+            b'&' => "&amp;",
+            b'<' => "&lt;",
+            b'>' => "&gt;",
+            _ => continue,
+        };
+        html.push_str(&text[written..at]);
+        html.push_str(entity);
+        written = at + 1;
     }
-    escaped + rest
+    html.push_str(&text[written..]);
 }
 
 /// ` name="value"`, or nothing if the value is empty.

@@ -1,6 +1,6 @@
 //! The HTML so far, and what its parts need to look up.
 
-use super::escape::{escape, escape_prose};
+use super::escape::{escape, push_prose};
 use crate::document::Document;
 
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn prose(&mut self, text: &str) {
-        self.html.push_str(&escape_prose(text));
+        push_prose(&mut self.html, text);
         self.is_within_line = true;
     }
 }

@@ -33,7 +33,7 @@ impl Typesetter {
 
     pub fn formula(&mut self, tex: &str, is_display: bool) -> Result<Formula, ParseError> {
         self.settings.display_mode = is_display;
-        // A post's own formulas have lost theirs already, but not a table's or a bibliography's.
+        // A post's own formulas have lost their comments already, but not a table's or a work's.
         let (tex, _) = without_comments(&Snippet::new(tex, 0));
         let output = katex::render_to_string(&KATEX, &tex.text, &self.settings)?;
         let index = self.typeset.keep(output);
