@@ -10,10 +10,20 @@ use std::{env, fs};
 
 /// Each list, the folder that its names start at, and what it holds.
 const EMBEDDED: [(&str, &str, &[&str]); 4] = [
-    ("runtime", "", &["src/maths", "src/solver", "src/cell"]),
+    ("runtime", "", &["src/maths", "src/solver", "src/figure", "src/cell"]),
     ("templates", "templates", &["templates"]),
     ("assets", "assets", &["assets"]),
     ("starter", "starter", &["starter"]),
+];
+
+/// Only the feature `draw` compiles these. Left out, a change to them is no change to the runtime.
+const NOT_EMBEDDED: [&str; 6] = [
+    "src/figure/csv.rs",
+    "src/figure/draw",
+    "src/figure/drawing.rs",
+    "src/figure/scene",
+    "src/figure/svg.rs",
+    "src/figure/text",
 ];
 
 fn main() {
@@ -25,6 +35,9 @@ fn main() {
     for (list, base, folders) in EMBEDDED {
         let mut code = String::from("&[\n");
         for file in folders.iter().flat_map(|folder| files_under(Path::new(folder))) {
+            if NOT_EMBEDDED.iter().any(|path| file.starts_with(path)) {
+                continue;
+            }
             let (name, path) = (file.strip_prefix(base).unwrap(), file.canonicalize().unwrap());
             writeln!(code, "({name:?}, include_bytes!({path:?})),").unwrap();
         }

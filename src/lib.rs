@@ -7,8 +7,8 @@
 //! |---|---|
 //! | [`maths`] | elementary functions with the same bits on every processor |
 //! | [`solver`] | problem, method → run |
+//! | [`figure`] | a cell's calls → plot → scene → SVG |
 //! | [`cell`] | what cells call → events |
-//! | `figure` | plot → scene → SVG |
 //! | `diagnostic` | span, message, hints → text for a terminal or for CI |
 //! | `disk` | digests, and files that are written whole or not at all |
 //! | `post` | text → front matter, prose and cells, all with spans |
@@ -21,16 +21,15 @@
 //! | `serve` | file changes, controls → a live preview |
 //! | `cli` | arguments → a command, and its report |
 //!
-//! The first three are the runtime, which is all that a post links, and all that this crate is
-//! with `default-features = false`. The rest is the `docbuild` command, and no stable interface.
+//! The first four are the runtime, which is all that a post links, and all that this crate is
+//! with `default-features = false`. The feature `draw` adds the drawing of figures. That and the
+//! rest are the `docbuild` command, and no stable interface.
 
 pub mod cell;
 pub mod maths;
 pub mod solver;
 
-#[cfg(feature = "draw")]
-#[doc(hidden)]
-pub mod figure;
+pub use cell::figure;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

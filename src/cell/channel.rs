@@ -1,7 +1,7 @@
 //! The post's line to the host: a file of messages, apart from what the post prints.
 
 use super::event::{Event, Message, Site};
-use super::figure::Plot;
+use super::figure::Figure;
 use super::wire::Wire;
 use std::fs::File;
 use std::io::Write;
@@ -49,9 +49,12 @@ pub(super) fn clock_in() {
     }
 }
 
-#[track_caller]
-pub fn send_plot(plot: Plot) {
-    send(Event::Plot(plot));
+impl Figure {
+    /// Puts the figure on the page and in the record.
+    #[track_caller]
+    pub fn show(self) {
+        send(Event::Plot(self.into_plot()));
+    }
 }
 
 /// Outside docbuild nobody listens, and this does nothing.

@@ -7,6 +7,8 @@ pub mod control;
 pub mod debug;
 pub mod event;
 pub mod failure;
+// The runtime's root names only `maths`, `solver` and `cell`, so `figure` is compiled in here.
+#[path = "../figure/mod.rs"]
 pub mod figure;
 pub mod harness;
 pub mod numbers;

@@ -4,7 +4,7 @@
 //! derive macros would double the time that the runtime takes to build.
 
 use super::event::*;
-use super::figure::{Axis, Mark, Panel, Plot, Series, Style};
+use super::figure::{Axis, Panel, Plot, Series, Style, marks};
 
 pub trait Wire: Sized {
     fn put(&self, out: &mut Vec<u8>);
@@ -84,7 +84,6 @@ structs! {
     Plot { title, panels }
     Panel { title, x, y, z, series }
     Axis { label, range, log, categories }
-    Series { label, mark, columns, style }
     Style { dashed, dotted, thin, markers, reaches_zero, shows_start, color }
 }
 
@@ -99,13 +98,30 @@ enums! {
     Scalar { 0 Integer(n), 1 Single(x), 2 Double(x) }
 }
 
-impl Wire for Mark {
+/// A mark travels as its datasets: its own columns, then each of its properties.
+impl Wire for Series {
     fn put(&self, out: &mut Vec<u8>) {
-        out.push(*self as u8);
+        self.label.put(out);
+        self.style.put(out);
+        let datasets = self.datasets();
+        datasets.len().put(out);
+        for data in datasets {
+            data.name.to_owned().put(out);
+            data.columns.len().put(out);
+            for column in data.columns {
+                put_slice(column, out);
+            }
+        }
     }
     fn take(bytes: &mut &[u8]) -> Option<Self> {
-        let tag = u8::take(bytes)?;
-        Mark::ALL.into_iter().find(|mark| *mark as u8 == tag)
+        let (label, style) = Wire::take(bytes)?;
+        let properties = usize::take(bytes)?.checked_sub(1)?;
+        let kind = marks::named(&String::take(bytes)?)?;
+        let mut mark = (kind.read)(Wire::take(bytes)?);
+        for _ in 0..properties {
+            mark = mark.with_property(&String::take(bytes)?, Wire::take(bytes)?)?;
+        }
+        Some(Series { label, mark, style })
     }
 }
 
@@ -131,12 +147,16 @@ impl Wire for String {
 
 impl<T: Wire> Wire for Vec<T> {
     fn put(&self, out: &mut Vec<u8>) {
-        self.len().put(out);
-        self.iter().for_each(|item| item.put(out));
+        put_slice(self, out);
     }
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         (0..usize::take(bytes)?).map(|_| T::take(bytes)).collect()
     }
+}
+
+fn put_slice<T: Wire>(items: &[T], out: &mut Vec<u8>) {
+    items.len().put(out);
+    items.iter().for_each(|item| item.put(out));
 }
 
 impl<T: Wire> Wire for Option<T> {

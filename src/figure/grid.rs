@@ -13,6 +13,19 @@ pub struct Grid {
 impl Grid {
     pub const COLUMNS: &[&str] = &["x", "y", "z"];
 
+    /// `z` takes the indices of an x and of a y.
+    pub fn new(xs: &[f64], ys: &[f64], z: &dyn Fn(usize, usize) -> f64) -> Self {
+        let mut grid = Grid { x: Vec::new(), y: Vec::new(), z: Vec::new() };
+        for (j, &y) in ys.iter().enumerate() {
+            for (i, &x) in xs.iter().enumerate() {
+                grid.x.push(x);
+                grid.y.push(y);
+                grid.z.push(z(i, j));
+            }
+        }
+        grid
+    }
+
     pub fn from_columns(columns: Vec<Vec<f64>>) -> Self {
         let [x, y, z] = unpack(columns);
         Grid { x, y, z }

@@ -1,25 +1,51 @@
 //! Figures: `Plot → Scene → SVG`. Nothing here touches the disk or starts a process.
 //!
-//! A [`Plot`] is a figure's data: panels of series, each with one of the [`marks`]. `draw` lays a
-//! plot out as a `Scene` of plain shapes and text, which `svg` writes.
+//! A cell's calls on a [`Figure`] make a [`Plot`]: panels of series, each with one of the
+//! [`marks`]. That much is in the runtime. With the `draw` feature, `draw` lays a plot out as a
+//! `Scene` of plain shapes and text, and `svg` writes the scene.
 
-mod csv;
+mod axis;
+mod builder;
 mod dataset;
-mod draw;
-mod drawing;
 mod grid;
 mod mark;
 pub mod marks;
 mod plot;
-pub mod scene;
-mod svg;
-mod text;
+mod runs;
+mod sampling;
+mod style;
 
-pub use crate::cell::figure::{Axis, Style};
-pub use csv::csv;
+pub use axis::Axis;
+pub use builder::{Figure, figure, panels};
 pub use dataset::Dataset;
-pub use drawing::{Drawing, draw};
 pub use grid::Grid;
 pub use mark::{Kind, Mark};
 pub use plot::{Panel, Plot, Series};
-pub use text::{plain, split_maths};
+pub use runs::{convergence, gradient_convergence, race, race_3d};
+pub use sampling::Interval;
+pub use style::Style;
+
+#[cfg(feature = "draw")]
+mod csv;
+#[cfg(feature = "draw")]
+mod draw;
+#[cfg(feature = "draw")]
+mod drawing;
+#[cfg(feature = "draw")]
+pub mod scene;
+#[cfg(feature = "draw")]
+mod svg;
+#[cfg(feature = "draw")]
+mod text;
+
+#[cfg(feature = "draw")]
+pub use {
+    csv::csv,
+    drawing::{Drawing, draw},
+    text::{plain, split_maths},
+};
+
+/// The names that are in scope in every cell.
+pub mod prelude {
+    pub use super::{Figure, convergence, figure, gradient_convergence, panels, race, race_3d};
+}

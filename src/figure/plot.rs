@@ -1,5 +1,6 @@
 //! A figure as data: what a cell sends, the record keeps and the host draws.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -54,6 +55,12 @@ impl Panel {
 impl Series {
     pub fn new(label: &str, mark: Arc<dyn Mark>) -> Self {
         Series { label: label.to_owned(), mark, style: Style::default() }
+    }
+
+    /// The mark, if it is of this type.
+    pub fn mark_as<M: Mark>(&self) -> Option<&M> {
+        let mark: &dyn Any = &*self.mark;
+        mark.downcast_ref()
     }
 
     /// The mark's own columns.

@@ -1,10 +1,10 @@
 //! The old names of what is now in `document` and `html`.
 
 pub mod drift;
-pub mod figure;
 
 pub use crate::document::text::Section;
 pub use crate::document::{Destinations, Numbering, Reference};
+pub use crate::figure;
 pub use crate::html::{ASSETS, Theme};
 
 pub mod html {

@@ -1,7 +1,9 @@
 //! Any plot at all draws, including those that no cell could build.
 
-use docbuild::cell::figure::{Axis, Mark, Panel, Plot, Series, Style};
-use docbuild::render::figure::{csv, draw};
+use std::sync::Arc;
+
+use docbuild::figure::marks::{KINDS, line::Line};
+use docbuild::figure::{Axis, Panel, Plot, Series, Style, csv, draw};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -28,13 +30,14 @@ fn series() -> impl Strategy<Value = Series> {
     let grid = (vec(float(), 3), vec(float(), 3), vec(float(), 9)).prop_map(|(xs, ys, zs)| {
         vec![xs.repeat(3), ys.into_iter().flat_map(|y| [y; 3]).collect(), zs]
     });
-    let mark = proptest::sample::select(Mark::ALL.to_vec());
-    ("[^$]{0,9}", mark, prop_oneof![ragged, grid], any::<(bool, Option<usize>)>()).prop_map(
-        |(label, mark, columns, (markers, color))| Series {
-            label,
-            mark,
-            columns,
-            style: Style { markers, color, ..Style::default() },
+    let levels = proptest::option::of(vec(float(), 0..4));
+    let mark = (0..KINDS.len(), prop_oneof![ragged, grid], levels);
+    ("[^$]{0,9}", mark, any::<(bool, Option<usize>)>()).prop_map(
+        |(label, (kind, columns, levels), (markers, color))| {
+            let mark = (KINDS[kind].read)(columns);
+            let with_levels = levels.and_then(|levels| mark.with_property("levels", vec![levels]));
+            let style = Style { markers, color, ..Style::default() };
+            Series { label, mark: with_levels.unwrap_or(mark), style }
         },
     )
 }
@@ -69,12 +72,7 @@ proptest! {
     #[test]
     fn a_line_stays_in_its_frame(points in vec((float(), float()), 0..9), x in axis(), y in axis()) {
         let (xs, ys) = points.into_iter().unzip();
-        let line = Series {
-            label: String::new(),
-            mark: Mark::Line,
-            columns: vec![xs, ys],
-            style: Style::default(),
-        };
+        let line = Series::new("", Arc::new(Line { x: xs, y: ys }));
         let panels = vec![Panel { x, y, series: vec![line], ..Panel::default() }];
         let svg = draw(&Plot { title: String::new(), panels }, None, "a").unwrap().svg;
         for place in crate::in_frame(&svg).concat().concat() {

@@ -1,6 +1,6 @@
 //! Mistakes in a cell stop it with a message.
 
-use docbuild::cell::figure::prelude::*;
+use docbuild::figure::prelude::*;
 
 #[test]
 #[should_panic(expected = "unequal length: 3 values of x, but 2 of y")]
@@ -30,4 +30,10 @@ fn endless_panels() {
 #[should_panic(expected = "cannot share a panel")]
 fn a_flat_line_on_a_surface() {
     let _ = figure("").surface("", 0.0..=1.0, 0.0..=1.0, |x, y| x * y).line("", [0], [0]);
+}
+
+#[test]
+#[should_panic(expected = "`.levels` goes straight after the `.contour(…)`")]
+fn levels_twice() {
+    let _ = figure("").contour("", 0.0..=1.0, 0.0..=1.0, |x, y| x * y).levels([1]).levels([2]);
 }

@@ -1,6 +1,6 @@
 //! A million points give a small file that still shows every outlier.
 
-use docbuild::cell::figure::prelude::*;
+use docbuild::figure::prelude::*;
 
 use crate::gallery::noise;
 use crate::{drawn, in_frame};

@@ -1,16 +1,15 @@
 //! Figures, from the calls that a cell makes to the SVG and CSV that a reader gets.
-#![cfg(feature = "cli")]
+#![cfg(feature = "draw")]
 
 mod any_floats;
 mod bad_input;
 mod gallery;
 mod large;
+mod marks;
 mod shapes;
 mod text;
 
-use docbuild::cell::figure::Figure;
-use docbuild::figure::Drawing;
-use docbuild::render::figure::draw;
+use docbuild::figure::{Drawing, Figure, draw};
 
 type Point = [f64; 2];
 

@@ -1,6 +1,6 @@
 //! Where things are drawn.
 
-use docbuild::cell::figure::prelude::*;
+use docbuild::figure::prelude::*;
 use docbuild::solver::{GradientDescent, Landscape, Newton, Problem};
 
 use crate::{Point, drawn, in_frame, points_of};
@@ -68,7 +68,7 @@ fn convergence_keeps_an_exact_zero_and_points_to_it_at_its_step() {
     let bowl = Landscape::bowl();
     let run = Newton::pure().minimize(&bowl.problem, &bowl.start);
     let plot = || convergence("", [&run]).x_range(0, 2).y_range(0.45, 45);
-    assert_eq!(plot().into_plot().panels[0].series[0].columns[1], [4.5, 0.0]);
+    assert_eq!(plot().into_plot().panels[0].series[0].data().columns[1], [4.5, 0.0]);
     let shapes = in_frame(&drawn(plot()).svg);
     let tenths = |shape: &Vec<Point>| shape.iter().map(|p| p.map(|v| (v * 10.0).round())).collect();
     // The first shape defines the arrowhead.

@@ -1,7 +1,7 @@
 //! Labels, ticks, the text alternative and the CSV.
 
-use docbuild::cell::figure::prelude::*;
-use docbuild::render::figure::{csv, draw, plain};
+use docbuild::figure::prelude::*;
+use docbuild::figure::{csv, draw, plain};
 
 use crate::{drawn, texts};
 

@@ -3,7 +3,7 @@
 use super::entry::{Block, Entry, Format, Kind, Origin, Part, Record};
 use super::inline;
 use super::rows::{Published, Rows};
-use crate::cell::figure::Series;
+use crate::figure::{Dataset, Grid};
 use std::collections::BTreeSet;
 
 /// How much of a part is kept.
@@ -64,8 +64,8 @@ fn detail_of_figures(published: &[Published]) -> Detail {
     let fits = |detail: &Detail| {
         let lines = |(_, rows): &(String, Rows)| match rows {
             Rows::Text(..) => 0,
-            Rows::Points(series, _) if series.points() <= detail.whole => series.points(),
-            Rows::Points(series, _) if series.mark.is_grid() => {
+            Rows::Points(data, _) if data.points() <= detail.whole => data.points(),
+            Rows::Points(data, _) if data.is_grid => {
                 detail.lattice * detail.lattice + detail.stretches
             }
             Rows::Points(..) => 4 * detail.stretches,
@@ -105,15 +105,15 @@ fn sample(rows: &Rows, size: usize, detail: Detail) -> BTreeSet<usize> {
     let count = rows.count();
     let starts = (0..count).step_by(size);
     let mut kept: BTreeSet<_> = starts.clone().chain([count - 1]).collect();
-    let Rows::Points(series, _) = rows else { return kept };
-    if series.mark.is_grid() {
-        return lattice(series, detail.lattice);
+    let Rows::Points(data, _) = rows else { return kept };
+    if data.is_grid {
+        return lattice(data, detail.lattice);
     }
     if !rows.is_linear(0) {
         let growing = std::iter::successors(Some(1), |index| Some(index + index / 2 + 1));
         kept.extend(growing.take_while(|&index| index < size));
     }
-    let heights = &series.columns[series.columns.len() - 1];
+    let heights = data.columns[data.columns.len() - 1];
     let by_height = |a: &usize, b: &usize| heights[*a].total_cmp(&heights[*b]);
     for start in starts {
         let finite = (start..count.min(start + size)).filter(|&index| heights[index].is_finite());
@@ -123,8 +123,8 @@ fn sample(rows: &Rows, size: usize, detail: Detail) -> BTreeSet<usize> {
     kept
 }
 
-fn lattice(grid: &Series, side: usize) -> BTreeSet<usize> {
-    let width = grid.grid_width();
+fn lattice(grid: &Dataset, side: usize) -> BTreeSet<usize> {
+    let width = Grid::row_length(grid.columns[1]);
     let spread = |length: usize| (0..side).map(move |step| step * (length - 1) / (side - 1));
     let row = |row: usize| spread(width).map(move |column| row * width + column);
     spread(grid.points() / width).flat_map(row).collect()

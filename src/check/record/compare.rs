@@ -33,7 +33,7 @@ pub(super) fn differences(old: &Part, rows: &Rows) -> Vec<Difference> {
     let mut found = Vec::new();
     match rows {
         // The points of a grid at another resolution are other points.
-        Rows::Points(series, _) if series.mark.is_grid() && old.count() != rows.count() => {
+        Rows::Points(data, _) if data.is_grid && old.count() != rows.count() => {
             return vec![recounted(old, rows)];
         }
         // A line that comes or goes must not make all those below it differ.
@@ -92,14 +92,14 @@ fn settings(old: &Part, rows: &Rows) -> Vec<Setting> {
             let single = matches!(layout, Layout::Items { single: true });
             vec![Setting { scale, linear: false, single }]
         }
-        Rows::Points(series, _) => {
+        Rows::Points(data, _) => {
             let setting = |column| {
                 let linear = rows.is_linear(column);
                 let scale = numbers::scale(kept().filter_map(|row| point(row).nth(column)));
                 // A log axis shows the smallest numbers as plainly as the largest.
                 Setting { scale: if linear { scale } else { 0.0 }, linear, single: false }
             };
-            (0..series.columns.len()).map(setting).collect()
+            (0..data.columns.len()).map(setting).collect()
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::difference::place;
 use super::rows::{Layout, Rows, point};
-use crate::cell::figure::{Axis, Mark, Panel, Plot, Series, Style};
 use crate::diagnostic::shortened;
+use crate::figure::{Axis, Dataset, Panel, Plot, Series, Style, marks};
 use std::collections::HashMap;
 
 pub(super) const TITLE: &str = "title";
@@ -15,22 +15,32 @@ pub(super) fn parts(plot: &Plot) -> Vec<(String, Rows<'_>)> {
         parts.push((TITLE.into(), Rows::Text(vec![plot.title.clone()], Layout::Fields)));
     }
     for panel in &plot.panels {
-        let mut rows = Vec::new();
-        rows.extend((!panel.title.is_empty()).then(|| format!("title: {}", panel.title)));
-        for (name, axis) in [("x", &panel.x), ("y", &panel.y), ("z", &panel.z)] {
-            rows.extend((!axis.label.is_empty()).then(|| format!("{name} label: {}", axis.label)));
-            rows.extend(axis.range.map(|(from, to)| format!("{name} range: {from:?} {to:?}")));
-            rows.extend(axis.log.then(|| format!("{name} scale: log")));
-            rows.extend(
-                axis.categories.iter().map(|category| format!("{name} category: {category}")),
-            );
+        parts.push((PANEL.into(), Rows::Text(fields(panel), Layout::Fields)));
+        for data in panel.series.iter().flat_map(Series::datasets) {
+            parts.push((format!("{} \"{}\"", data.name, data.label), Rows::Points(data, panel)));
         }
-        parts.push((PANEL.into(), Rows::Text(rows, Layout::Fields)));
-        let named = |series: &Series| format!("{} \"{}\"", series.mark.name(), series.label);
-        parts
-            .extend(panel.series.iter().map(|series| (named(series), Rows::Points(series, panel))));
     }
     parts
+}
+
+fn fields(panel: &Panel) -> Vec<String> {
+    let mut rows = Vec::new();
+    if !panel.title.is_empty() {
+        rows.push(format!("title: {}", panel.title));
+    }
+    for (name, axis) in [("x", &panel.x), ("y", &panel.y), ("z", &panel.z)] {
+        if !axis.label.is_empty() {
+            rows.push(format!("{name} label: {}", axis.label));
+        }
+        if let Some((from, to)) = axis.range {
+            rows.push(format!("{name} range: {from:?} {to:?}"));
+        }
+        if axis.log {
+            rows.push(format!("{name} scale: log"));
+        }
+        rows.extend(axis.categories.iter().map(|category| format!("{name} category: {category}")));
+    }
+    rows
 }
 
 /// For each part of a figure, given by its name and its first row, the words that place it.
@@ -82,13 +92,52 @@ fn set(axis: &mut Axis, what: &str, value: &str) {
     }
 }
 
-pub(super) fn series<'a>(name: &str, rows: impl Iterator<Item = &'a str>) -> Option<Series> {
-    let (mark, label) = name.strip_suffix('"')?.split_once(" \"")?;
-    let mark = Mark::ALL.into_iter().find(|known| known.name() == mark)?;
-    let mut columns = vec![Vec::new(); mark.columns().len()];
-    for row in rows {
-        let mut numbers = point(row);
-        columns.iter_mut().for_each(|column| column.push(numbers.next().unwrap_or(f64::NAN)));
+/// The points of a mark or of a property, as a record keeps them or as picked from today's.
+#[derive(Clone)]
+pub struct Sample {
+    pub name: String,
+    pub label: String,
+    /// Of equal length.
+    pub columns: Vec<Vec<f64>>,
+}
+
+impl Sample {
+    /// None if the part's name is not of the form `name "label"`.
+    pub(super) fn read<'a>(part_name: &str, rows: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let (name, label) = part_name.strip_suffix('"')?.split_once(" \"")?;
+        let points: Vec<Vec<f64>> = rows.map(|row| point(row).collect()).collect();
+        let width = points.iter().map(Vec::len).max().unwrap_or(0);
+        let column =
+            |k| points.iter().map(|point| point.get(k).copied().unwrap_or(f64::NAN)).collect();
+        let columns = (0..width).map(column).collect();
+        Some(Sample { name: name.into(), label: label.into(), columns })
     }
-    Some(Series { label: label.into(), mark, columns, style: Style::default() })
+
+    /// Indices beyond the data are left out.
+    pub(super) fn picked(data: &Dataset, indices: impl IntoIterator<Item = usize>) -> Self {
+        let indices: Vec<_> = indices.into_iter().filter(|&index| index < data.points()).collect();
+        let pick = |column: &&[f64]| indices.iter().map(|&index| column[index]).collect();
+        let columns = data.columns.iter().map(pick).collect();
+        Sample { name: data.name.into(), label: data.label.into(), columns }
+    }
+
+    pub(super) fn whole(data: &Dataset) -> Self {
+        let columns = data.columns.iter().map(|column| column.to_vec()).collect();
+        Sample { name: data.name.into(), label: data.label.into(), columns }
+    }
+
+    pub fn points(&self) -> usize {
+        self.columns.first().map_or(0, Vec::len)
+    }
+
+    /// Adds it to a panel: a mark as a new series, and a property to the series before it.
+    pub(super) fn add_to(self, panel: &mut Panel, style: Style) {
+        if let Some(kind) = marks::named(&self.name) {
+            panel.series.push(Series { label: self.label, mark: (kind.read)(self.columns), style });
+        } else if let Some(series) = panel.series.last_mut()
+            && let Some(mark) = series.mark.with_property(&self.name, self.columns)
+        {
+            series.mark = mark;
+        }
+    }
 }

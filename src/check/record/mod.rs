@@ -27,6 +27,7 @@ mod verdict;
 pub use change::{Change, Summary};
 pub use difference::Difference;
 pub use entry::{Block, Entry, Format, Kind, Origin, Part, Record};
+pub use figure::Sample;
 pub use format::Unreadable;
 pub use origin::{CODE, causes, is_of_code};
 pub use published::{WrittenFile, published};

@@ -4,9 +4,9 @@ use super::abridge::fullest_sample;
 use super::change::Change;
 use super::difference::Precision;
 use super::entry::{Kind, Part};
-use super::figure::{self, PANEL, TITLE};
+use super::figure::{self, PANEL, Sample, TITLE};
 use super::rows::{Rows, extent, running_column};
-use crate::cell::figure::{Plot, Series};
+use crate::figure::{Dataset, Panel, Plot, Style};
 use std::collections::{BTreeMap, HashMap};
 
 pub struct Redrawn {
@@ -19,13 +19,16 @@ pub struct Redrawn {
     pub moved: Vec<SeriesChange>,
 }
 
+/// A change in a mark's own columns, or in one of its properties.
 pub struct SeriesChange {
     /// The index of today's panel.
     pub panel: usize,
+    pub column_names: &'static [&'static str],
+    pub is_grid: bool,
     /// The points that the record keeps, and those that its sums give away; a grid's lattice.
-    pub old: Series,
+    pub old: Sample,
     /// Today's points of the same indices, as far as there are any.
-    pub new: Series,
+    pub new: Sample,
     /// For a grid: x, y and the move of each point off the lattice that is known to have moved.
     pub off_lattice: Vec<[f64; 3]>,
     /// If the largest move is at no known point, where it may be: ranges of x, or of a grid's y.
@@ -36,64 +39,97 @@ pub struct SeriesChange {
 pub fn redraw(change: &Change) -> Option<Redrawn> {
     let old = change.old.filter(|old| old.kind == Kind::Figure)?;
     let today = change.new.map_or(&[][..], |new| &new.parts);
-    let after = change.new.and_then(|new| new.plot).cloned();
-    let mut redrawn =
-        Redrawn { before: Plot::default(), after, is_sampled: false, moved: Vec::new() };
-    let (partners, positions) =
-        (HashMap::<_, _>::from_iter(change.pairs.clone()), positions(today));
+    let plot = change.new.and_then(|new| new.plot);
+    let partners: HashMap<_, _> = change.pairs.iter().copied().collect();
+    let owners = plot.map(owners).unwrap_or_default();
     let mut ranks = HashMap::new();
     for (rank, (part, _)) in change.differences.iter().enumerate() {
         ranks.entry(*part).or_insert(rank);
     }
+    let mut before = Plot::default();
+    let mut is_sampled = false;
+    // What the new figure shows in place of each of today's parts that moved.
+    let mut shown = HashMap::new();
     let mut moved = BTreeMap::new();
     for (index, part) in old.parts.iter().enumerate() {
         let rows = part.rows.iter().map(|(_, row)| row.as_str());
         if part.name == TITLE {
-            redrawn.before.title = rows.collect();
+            before.title = rows.collect();
             continue;
         } else if part.name == PANEL {
-            redrawn.before.panels.push(figure::panel(rows));
+            before.panels.push(figure::panel(rows));
             continue;
         }
-        let Some(mut series) = figure::series(&part.name, rows) else { continue };
+        let Some(mut sample) = Sample::read(&part.name, rows) else { continue };
+        let mut style = Style::default();
         if let Some(&partner) = partners.get(&index)
             && let rows @ Rows::Points(now, _) = &today[partner].1
-            && now.mark == series.mark
+            && now.name == sample.name
         {
             // The record keeps no styles, and the eye should see only what changed.
-            series.style = now.style;
-            let (panel, place) = positions[partner];
+            let panel = owners[partner].panel;
+            style = owners[partner].style;
             if let Some(&rank) = ranks.get(&Some(partner)) {
-                let found = series_change(change, partner, panel, part, series, now);
-                let shown = if part.count() == now.points() {
+                sample.columns.resize(now.columns.len(), vec![f64::NAN; part.rows.len()]);
+                let found = series_change(change, partner, panel, part, sample, now);
+                let new = if part.count() == now.points() {
                     found.new.clone()
                 } else {
-                    picked(now, fullest_sample(rows))
+                    Sample::picked(now, fullest_sample(rows))
                 };
-                redrawn.is_sampled |= shown.points() < now.points() || !part.blocks.is_empty();
-                redrawn.after.as_mut()?.panels[panel].series[place] = shown;
-                series = found.old.clone();
+                is_sampled |= new.points() < now.points() || !part.blocks.is_empty();
+                shown.insert(partner, new);
+                sample = found.old.clone();
                 moved.insert(rank, found);
             } else {
-                series = (*now).clone();
+                sample = Sample::whole(now);
             }
         }
-        redrawn.before.panels.last_mut()?.series.push(series);
+        sample.add_to(before.panels.last_mut()?, style);
     }
-    redrawn.moved = moved.into_values().collect();
-    Some(redrawn)
+    let after = plot.map(|plot| after(plot, today, &owners, shown));
+    Some(Redrawn { before, after, is_sampled, moved: moved.into_values().collect() })
 }
 
-/// For each part that is a series, the index of its panel, and its own index there.
-fn positions(parts: &[(String, Rows)]) -> Vec<(usize, usize)> {
-    let (mut panels, mut start) = (0_usize, 0);
-    let position = |(index, (name, _)): (usize, &(String, Rows))| {
-        if name == PANEL {
-            (panels, start) = (panels + 1, index + 1);
+/// The panel that a part belongs to, and the style of its series if it has one.
+#[derive(Clone, Default)]
+struct Owner {
+    panel: usize,
+    style: Style,
+}
+
+/// In the order of [`figure::parts`].
+fn owners(plot: &Plot) -> Vec<Owner> {
+    let mut owners = Vec::new();
+    if !plot.title.is_empty() {
+        owners.push(Owner::default());
+    }
+    for (index, panel) in plot.panels.iter().enumerate() {
+        owners.push(Owner { panel: index, style: Style::default() });
+        for series in &panel.series {
+            let owner = Owner { panel: index, style: series.style };
+            owners.extend(std::iter::repeat_n(owner, series.datasets().len()));
         }
-        (panels.saturating_sub(1), index.saturating_sub(start))
-    };
-    parts.iter().enumerate().map(position).collect()
+    }
+    owners
+}
+
+/// Today's figure, with `shown` in place of the parts that it has an index for.
+fn after(
+    plot: &Plot,
+    parts: &[(String, Rows)],
+    owners: &[Owner],
+    mut shown: HashMap<usize, Sample>,
+) -> Plot {
+    let empty = |panel: &Panel| Panel { series: Vec::new(), ..panel.clone() };
+    let mut panels: Vec<Panel> = plot.panels.iter().map(empty).collect();
+    for (index, ((_, rows), owner)) in parts.iter().zip(owners).enumerate() {
+        if let Rows::Points(data, _) = rows {
+            let sample = shown.remove(&index).unwrap_or_else(|| Sample::whole(data));
+            sample.add_to(&mut panels[owner.panel], owner.style);
+        }
+    }
+    Plot { title: plot.title.clone(), panels }
 }
 
 fn series_change(
@@ -101,8 +137,8 @@ fn series_change(
     partner: usize,
     panel: usize,
     part: &Part,
-    mut old: Series,
-    now: &Series,
+    mut old: Sample,
+    now: &Dataset,
 ) -> SeriesChange {
     let mut indices: Vec<_> = part.rows.iter().map(|(index, _)| *index).collect();
     let (mut off_lattice, mut stretches) = (Vec::new(), Vec::new());
@@ -111,14 +147,14 @@ fn series_change(
     for difference in &own {
         let Some((column, was)) = difference.estimate else {
             if own[0].precision == Precision::Bound && difference.size.class == own[0].size.class {
-                let running = &now.columns[running_column(now)];
+                let running = now.columns[running_column(now)];
                 stretches.extend(difference.rows.iter().map(|rows| extent(&running[rows.clone()])));
             }
             continue;
         };
         let row = difference.rows[0].start;
         let mut point: Vec<_> = now.columns.iter().map(|all| all[row]).collect();
-        if now.mark.is_grid() {
+        if now.is_grid {
             off_lattice.push([point[0], point[1], point[column] - was]);
         } else if let Err(position) = indices.binary_search(&row) {
             point[column] = was;
@@ -126,12 +162,7 @@ fn series_change(
             old.columns.iter_mut().zip(point).for_each(|(all, x)| all.insert(position, x));
         }
     }
-    SeriesChange { panel, old, new: picked(now, indices), off_lattice, stretches }
-}
-
-fn picked(series: &Series, indices: impl IntoIterator<Item = usize>) -> Series {
-    let indices: Vec<_> = indices.into_iter().filter(|&index| index < series.points()).collect();
-    let pick = |column: &Vec<f64>| indices.iter().map(|&index| column[index]).collect();
-    let (label, columns) = (series.label.clone(), series.columns.iter().map(pick).collect());
-    Series { label, mark: series.mark, columns, style: series.style }
+    let new = Sample::picked(now, indices);
+    let Dataset { column_names, is_grid, .. } = *now;
+    SeriesChange { panel, column_names, is_grid, old, new, off_lattice, stretches }
 }

@@ -4,9 +4,9 @@ use super::difference::place;
 use super::entry::{Entry, Kind, Part};
 use super::numbers::brief;
 use super::sums::Stretch;
-use crate::cell::figure::{Axis, Panel, Plot, Series};
 use crate::cell::numbers::thousands;
 use crate::diagnostic::{Span, shortened};
+use crate::figure::{Axis, Dataset, Panel, Plot};
 use std::ops::Range;
 
 /// Something that a post asserts or publishes now.
@@ -25,7 +25,7 @@ pub struct Published<'a> {
 pub(super) enum Rows<'a> {
     Text(Vec<String>, Layout),
     /// A row for each point.
-    Points(&'a Series, &'a Panel),
+    Points(Dataset<'a>, &'a Panel),
 }
 
 /// What rows of text are.
@@ -79,16 +79,16 @@ impl Rows<'_> {
     pub fn count(&self) -> usize {
         match self {
             Rows::Text(rows, _) => rows.len(),
-            Rows::Points(series, _) => series.points(),
+            Rows::Points(data, _) => data.points(),
         }
     }
 
     pub fn get(&self, index: usize) -> Option<String> {
         match self {
             Rows::Text(rows, _) => rows.get(index).cloned(),
-            Rows::Points(series, _) => {
+            Rows::Points(data, _) => {
                 let numbers =
-                    series.columns.iter().map(|column| Some(format!("{:?}", column.get(index)?)));
+                    data.columns.iter().map(|column| Some(format!("{:?}", column.get(index)?)));
                 numbers.collect::<Option<Vec<_>>>().map(|numbers| numbers.join(" "))
             }
         }
@@ -100,9 +100,9 @@ impl Rows<'_> {
             Rows::Text(rows, _) => {
                 Some(Stretch::Text(rows.get(range)?.iter().map(String::as_str).collect()))
             }
-            Rows::Points(series, _) => {
+            Rows::Points(data, _) => {
                 let columns =
-                    series.columns.iter().map(|column| Some(column.get(range.clone())?.to_vec()));
+                    data.columns.iter().map(|column| Some(column.get(range.clone())?.to_vec()));
                 columns.collect::<Option<_>>().map(Stretch::Points)
             }
         }
@@ -121,7 +121,7 @@ impl Rows<'_> {
     pub fn is_linear(&self, column: usize) -> bool {
         match self {
             Rows::Text(..) => false,
-            Rows::Points(series, panel) => !axis_of(panel, series.mark.columns()[column]).log,
+            Rows::Points(data, panel) => !axis_of(panel, data.column_names[column]).log,
         }
     }
 
@@ -154,12 +154,10 @@ impl Rows<'_> {
             }
             Rows::Text(rows, _) if rows.len() <= 1 && index == 0 => String::new(),
             Rows::Text(..) => row,
-            Rows::Points(series, _) if series.columns.len() == 1 && series.points() == 1 => {
-                String::new()
-            }
-            Rows::Points(series, _) if series.columns.len() == 1 => row,
-            Rows::Points(series, panel) => {
-                let position = |(name, column): (&&str, &Vec<f64>)| {
+            Rows::Points(data, _) if data.columns.len() == 1 && data.points() == 1 => String::new(),
+            Rows::Points(data, _) if data.columns.len() == 1 => row,
+            Rows::Points(data, panel) => {
+                let position = |(name, column): (&&str, &&[f64])| {
                     let (value, names) = (column[index], &axis_of(panel, name).categories);
                     match names.get(value.round() as usize) {
                         Some(category) if value >= -0.5 => {
@@ -168,8 +166,8 @@ impl Rows<'_> {
                         _ => format!("{name} = {}", brief(value, 6)),
                     }
                 };
-                let columns = series.mark.columns().iter().zip(&series.columns);
-                let placing = if series.mark.is_grid() { 2 } else { 1 };
+                let columns = data.column_names.iter().zip(&data.columns);
+                let placing = if data.is_grid { 2 } else { 1 };
                 let positions: Vec<_> = columns.take(placing).map(position).collect();
                 format!("{row} ({})", positions.join(", "))
             }
@@ -180,8 +178,8 @@ impl Rows<'_> {
     pub fn place_of_cell(&self, index: usize, column: usize) -> String {
         let row = self.place_of_row(index);
         match self {
-            Rows::Points(series, _) if row.is_empty() => series.mark.columns()[column].into(),
-            Rows::Points(series, _) => format!("{} of {row}", series.mark.columns()[column]),
+            Rows::Points(data, _) if row.is_empty() => data.column_names[column].into(),
+            Rows::Points(data, _) => format!("{} of {row}", data.column_names[column]),
             Rows::Text(_, Layout::Table(columns))
                 if let Some((header, _)) = columns.get(column) =>
             {
@@ -195,17 +193,17 @@ impl Rows<'_> {
     pub fn place_of_stretch(&self, range: Range<usize>) -> String {
         let (from, to) = (self.ordinal(range.start), self.ordinal(range.end - 1));
         let among = format!("among {}s {from} to {to}", self.noun());
-        let Rows::Points(series, _) = self else { return among };
-        let column = running_column(series);
-        let (low, high) = extent(&series.columns[column][range]);
-        let name = series.mark.columns()[column];
+        let Rows::Points(data, _) = self else { return among };
+        let column = running_column(data);
+        let (low, high) = extent(&data.columns[column][range]);
+        let name = data.column_names[column];
         format!("{among} ({name} from {} to {})", brief(low, 6), brief(high, 6))
     }
 }
 
 /// The column along which a series' stretches follow each other: x, or for a grid y.
-pub(super) fn running_column(series: &Series) -> usize {
-    if series.mark.is_grid() { 1 } else { 0 }
+pub(super) fn running_column(data: &Dataset) -> usize {
+    if data.is_grid { 1 } else { 0 }
 }
 
 /// The least and the greatest, apart from NaN.

@@ -112,7 +112,7 @@ impl Hidden<'_> {
         let (beyond, at_most) = self.bounds(column, values).unzip();
         let at_least = (net.abs().max(weighted.abs()) / count).max(beyond.unwrap_or(0.0));
         let subject = match self.rows {
-            Rows::Points(series, _) => format!("values of {}", series.mark.columns()[column]),
+            Rows::Points(data, _) => format!("values of {}", data.column_names[column]),
             Rows::Text(..) => "numbers".into(),
         };
         let net = if net.abs() <= rounding { 0.0 } else { net };
@@ -174,8 +174,8 @@ impl Hidden<'_> {
 
     /// The least and the most that the largest move can be, if the kept rows hold the extremes.
     fn bounds(&self, column: usize, values: &[f64]) -> Option<(f64, f64)> {
-        let Rows::Points(series, _) = self.rows else { return None };
-        if series.mark.is_grid() || column + 1 != series.columns.len() {
+        let Rows::Points(data, _) = self.rows else { return None };
+        if data.is_grid || column + 1 != data.columns.len() {
             return None;
         }
         let kept = self.old.kept(self.block.range()).iter();

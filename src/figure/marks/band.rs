@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Kind, Mark};
+use super::super::builder::column;
+use super::super::dataset::unpack;
+use super::super::{Figure, Kind, Mark};
+use crate::cell::numbers::Number;
 
 pub struct Band {
     pub x: Vec<f64>,
@@ -15,6 +17,25 @@ pub const KIND: Kind = Kind::new("band", &["x", "low", "high"], |columns| {
     let [x, low, high] = unpack(columns);
     Arc::new(Band { x, low, high })
 });
+
+impl Figure {
+    /// Shades between two curves. A line with the same label shares its colour.
+    #[track_caller]
+    pub fn band(
+        self,
+        label: impl AsRef<str>,
+        xs: impl IntoIterator<Item: Number>,
+        lows: impl IntoIterator<Item: Number>,
+        highs: impl IntoIterator<Item: Number>,
+    ) -> Self {
+        self.add_band(label.as_ref(), column(xs), column(lows), column(highs))
+    }
+
+    #[track_caller]
+    fn add_band(self, label: &str, x: Vec<f64>, low: Vec<f64>, high: Vec<f64>) -> Self {
+        self.add(label, Arc::new(Band { x, low, high }))
+    }
+}
 
 impl Mark for Band {
     fn kind(&self) -> &'static Kind {
@@ -28,7 +49,6 @@ impl Mark for Band {
 
 #[cfg(feature = "draw")]
 mod drawing {
-
     use super::Band;
     use crate::figure::Axis;
     use crate::figure::dataset::rows;

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Kind, Mark};
+use super::super::builder::column;
+use super::super::dataset::unpack;
+use super::super::{Figure, Kind, Mark};
+use crate::cell::numbers::Number;
+
+const MAX_CATEGORIES: usize = 1_000;
 
 pub struct Bars {
     /// Indices into the categories of the x axis.
@@ -15,6 +19,45 @@ pub const KIND: Kind = Kind::new("bars", &["x", "y"], |columns| {
     let [x, y] = unpack(columns);
     Arc::new(Bars { x, y })
 });
+
+impl Figure {
+    /// One bar for each category. Further calls add bars beside these.
+    #[track_caller]
+    pub fn bars(
+        self,
+        label: impl AsRef<str>,
+        categories: impl IntoIterator<Item: ToString>,
+        values: impl IntoIterator<Item: Number>,
+    ) -> Self {
+        let mut names = categories.into_iter().map(|name| name.to_string());
+        self.add_bars(label.as_ref(), &mut names, column(values))
+    }
+
+    #[track_caller]
+    fn add_bars(
+        mut self,
+        label: &str,
+        names: &mut dyn Iterator<Item = String>,
+        y: Vec<f64>,
+    ) -> Self {
+        let categories = &mut self.panel().x.categories;
+        let mut x = Vec::new();
+        for name in names {
+            let known = categories.iter().position(|known| *known == name);
+            let index = known.unwrap_or(categories.len()) as f64;
+            assert!(!x.contains(&index), "the bars {label:?} name {name:?} twice");
+            if known.is_none() {
+                categories.push(name);
+            }
+            assert!(
+                categories.len() <= MAX_CATEGORIES,
+                "bars take at most {MAX_CATEGORIES} categories: use a histogram or a line"
+            );
+            x.push(index);
+        }
+        self.add(label, Arc::new(Bars { x, y }))
+    }
+}
 
 impl Mark for Bars {
     fn kind(&self) -> &'static Kind {
@@ -28,7 +71,6 @@ impl Mark for Bars {
 
 #[cfg(feature = "draw")]
 mod drawing {
-
     use super::Bars;
     use crate::figure::dataset::rows;
     use crate::figure::draw::{Canvas, Context, Draw, Extents, Key, Layer, words};

@@ -2,9 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Dataset, Grid, Kind, Mark};
+use super::super::builder::column;
+use super::super::dataset::unpack;
+use super::super::sampling::Interval;
+use super::super::{Dataset, Figure, Grid, Kind, Mark};
+use crate::cell::numbers::Number;
 
+/// Samples along a side, unless the author sets a resolution.
+const DEFAULT_SIDE: usize = 121;
+const MAX_LEVELS: usize = 100;
 const LEVELS_PROPERTY: &str = "levels";
 
 pub struct Contour {
@@ -19,6 +25,50 @@ pub const KIND: Kind = Kind {
         Arc::new(Contour { grid: Grid::from_columns(columns), levels: None })
     })
 };
+
+impl Figure {
+    /// Level curves of `f(x, y)`. The label may be empty.
+    #[track_caller]
+    pub fn contour(
+        self,
+        label: impl AsRef<str>,
+        xs: impl Interval,
+        ys: impl Interval,
+        f: impl Fn(f64, f64) -> f64,
+    ) -> Self {
+        self.add_contour(label.as_ref(), xs.ends(), ys.ends(), &f)
+    }
+
+    /// Chooses the heights at which the contour before it is drawn.
+    #[track_caller]
+    pub fn levels(self, heights: impl IntoIterator<Item: Number>) -> Self {
+        self.add_levels(column(heights))
+    }
+
+    #[track_caller]
+    fn add_contour(
+        self,
+        label: &str,
+        xs: (f64, f64),
+        ys: (f64, f64),
+        f: &dyn Fn(f64, f64) -> f64,
+    ) -> Self {
+        let grid = self.sample(DEFAULT_SIDE, xs, ys, f);
+        self.add(label, Arc::new(Contour { grid, levels: None }))
+    }
+
+    #[track_caller]
+    fn add_levels(mut self, heights: Vec<f64>) -> Self {
+        const MISPLACED: &str =
+            "`.levels` goes straight after the `.contour(…)` that it belongs to";
+        let Some(series) = self.panel().series.last_mut() else { panic!("{MISPLACED}") };
+        let Some(Contour { grid, levels: None }) = series.mark_as() else { panic!("{MISPLACED}") };
+        assert!(heights.len() <= MAX_LEVELS, "a contour has at most {MAX_LEVELS} levels");
+        assert!(heights.iter().all(|z| z.is_finite()), "levels must be finite: {heights:?}");
+        series.mark = Arc::new(Contour { grid: grid.clone(), levels: Some(heights) });
+        self
+    }
+}
 
 impl Mark for Contour {
     fn kind(&self) -> &'static Kind {

@@ -2,7 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::figure::{Grid, Kind, Mark};
+use super::super::builder::column;
+use super::super::sampling::{Interval, MAX_SIDE};
+use super::super::{Figure, Grid, Kind, Mark, Panel};
+use crate::cell::numbers::Number;
+
+/// Samples along a side, unless the author sets a resolution.
+const DEFAULT_SIDE: usize = 81;
 
 pub struct HeatMap {
     pub grid: Grid,
@@ -14,6 +20,72 @@ pub const KIND: Kind = Kind {
         Arc::new(HeatMap { grid: Grid::from_columns(columns) })
     })
 };
+
+impl Figure {
+    /// `f(x, y)` as colours, with a colour bar that carries the label.
+    #[track_caller]
+    pub fn heatmap(
+        self,
+        label: impl AsRef<str>,
+        xs: impl Interval,
+        ys: impl Interval,
+        f: impl Fn(f64, f64) -> f64,
+    ) -> Self {
+        self.add_heatmap(label.as_ref(), xs.ends(), ys.ends(), &f)
+    }
+
+    /// A table of numbers as a heat map, with row 0 at the top.
+    #[track_caller]
+    pub fn matrix(
+        self,
+        label: impl AsRef<str>,
+        rows: impl IntoIterator<Item: IntoIterator<Item: Number>>,
+    ) -> Self {
+        self.add_matrix(label.as_ref(), &mut rows.into_iter().map(column))
+    }
+
+    #[track_caller]
+    fn add_heatmap(
+        mut self,
+        label: &str,
+        xs: (f64, f64),
+        ys: (f64, f64),
+        f: &dyn Fn(f64, f64) -> f64,
+    ) -> Self {
+        self.check_first_of(&KIND);
+        let grid = self.sample(DEFAULT_SIDE, xs, ys, f);
+        self.add(label, Arc::new(HeatMap { grid }))
+    }
+
+    #[track_caller]
+    fn add_matrix(mut self, label: &str, rows: &mut dyn Iterator<Item = Vec<f64>>) -> Self {
+        self.check_first_of(&KIND);
+        let mut table: Vec<Vec<f64>> = Vec::new();
+        for row in rows {
+            assert!(
+                table.len() < MAX_SIDE && row.len() <= MAX_SIDE,
+                "a matrix has at most {MAX_SIDE} rows and {MAX_SIDE} columns"
+            );
+            let (width, found) = (table.first().unwrap_or(&row).len(), row.len());
+            let number = table.len();
+            assert!(width == found, "row 0 has {width} values, but row {number} has {found}");
+            table.push(row);
+        }
+        let indices = |count: usize| (0..count).map(|i| i as f64).collect::<Vec<_>>();
+        let (xs, ys) = (indices(table.first().map_or(0, Vec::len)), indices(table.len()));
+        let Panel { x, y, .. } = self.panel();
+        x.range.get_or_insert((-0.5, xs.len() as f64 - 0.5));
+        y.range.get_or_insert((ys.len() as f64 - 0.5, -0.5));
+        for (axis, count) in [(x, xs.len()), (y, ys.len())] {
+            // On so short an axis, round ticks would fall between the cells.
+            if count <= 10 {
+                axis.categories = (0..count).map(|i| i.to_string()).collect();
+            }
+        }
+        let grid = Grid::new(&xs, &ys, &|i, j| table[j][i]);
+        self.add(label, Arc::new(HeatMap { grid }))
+    }
+}
 
 impl Mark for HeatMap {
     fn kind(&self) -> &'static Kind {
@@ -27,7 +99,6 @@ impl Mark for HeatMap {
 
 #[cfg(feature = "draw")]
 mod drawing {
-
     use super::HeatMap;
     use crate::figure::Axis;
     use crate::figure::draw::{

@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Kind, Mark};
+use super::super::builder::{MAX_POINTS, column};
+use super::super::dataset::unpack;
+use super::super::sampling::evenly_spaced;
+use super::super::{Figure, Kind, Mark};
+use crate::cell::numbers::Number;
+
+const MAX_BINS: usize = 10_000;
 
 pub struct Histogram {
     pub from: Vec<f64>,
@@ -15,6 +20,40 @@ pub const KIND: Kind = Kind::new("histogram", &["from", "to", "count"], |columns
     let [from, to, count] = unpack(columns);
     Arc::new(Histogram { from, to, count })
 });
+
+impl Figure {
+    /// Counts the finite values in bins of equal width, from the least value to the greatest.
+    #[track_caller]
+    pub fn histogram(
+        self,
+        label: impl AsRef<str>,
+        values: impl IntoIterator<Item: Number>,
+        bins: usize,
+    ) -> Self {
+        self.add_histogram(label.as_ref(), column(values), bins)
+    }
+
+    #[track_caller]
+    fn add_histogram(self, label: &str, mut values: Vec<f64>, bins: usize) -> Self {
+        assert!((1..=MAX_BINS).contains(&bins), "a histogram has 1 to {MAX_BINS} bins, not {bins}");
+        assert!(values.len() <= MAX_POINTS, "a histogram counts at most 20 million values");
+        values.retain(|value| value.is_finite());
+        let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
+        let greatest = values.iter().copied().reduce(f64::max).unwrap_or(0.0);
+        // `min` and `max` may give either zero; adding 0.0 settles the sign.
+        let edges = if least == greatest {
+            evenly_spaced(least - 0.5, greatest + 0.5, bins + 1)
+        } else {
+            evenly_spaced(least + 0.0, greatest + 0.0, bins + 1)
+        };
+        let mut count = vec![0.0; bins];
+        for value in values {
+            count[edges[1..bins].partition_point(|edge| *edge <= value)] += 1.0;
+        }
+        let (from, to) = (edges[..bins].to_vec(), edges[1..].to_vec());
+        self.add(label, Arc::new(Histogram { from, to, count }))
+    }
+}
 
 impl Mark for Histogram {
     fn kind(&self) -> &'static Kind {
@@ -28,7 +67,6 @@ impl Mark for Histogram {
 
 #[cfg(feature = "draw")]
 mod drawing {
-
     use super::Histogram;
     use crate::figure::Axis;
     use crate::figure::dataset::rows;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Kind, Mark};
+use super::super::dataset::unpack;
+use super::super::{Figure, Kind, Mark};
+use crate::cell::numbers::Number;
 
 pub struct HLine {
     pub y: f64,
@@ -13,6 +14,19 @@ pub const KIND: Kind = Kind::new("hline", &["y"], |columns| {
     let [y] = unpack(columns);
     Arc::new(HLine { y: y.first().copied().unwrap_or(f64::NAN) })
 });
+
+impl Figure {
+    /// A horizontal line across the frame.
+    #[track_caller]
+    pub fn hline(self, label: impl AsRef<str>, y: impl Number) -> Self {
+        self.add_hline(label.as_ref(), y.to_f64())
+    }
+
+    #[track_caller]
+    fn add_hline(self, label: &str, y: f64) -> Self {
+        self.add(label, Arc::new(HLine { y }))
+    }
+}
 
 impl Mark for HLine {
     fn kind(&self) -> &'static Kind {

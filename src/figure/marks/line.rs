@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Kind, Mark};
+use super::super::builder::column;
+use super::super::dataset::unpack;
+use super::super::{Figure, Kind, Mark};
+use crate::cell::numbers::Number;
 
 pub struct Line {
     pub x: Vec<f64>,
@@ -14,6 +16,24 @@ pub const KIND: Kind = Kind::new("line", &["x", "y"], |columns| {
     let [x, y] = unpack(columns);
     Arc::new(Line { x, y })
 });
+
+impl Figure {
+    /// Joins the points in order. NaN and infinity break the line.
+    #[track_caller]
+    pub fn line(
+        self,
+        label: impl AsRef<str>,
+        xs: impl IntoIterator<Item: Number>,
+        ys: impl IntoIterator<Item: Number>,
+    ) -> Self {
+        self.add_line(label.as_ref(), column(xs), column(ys))
+    }
+
+    #[track_caller]
+    fn add_line(self, label: &str, x: Vec<f64>, y: Vec<f64>) -> Self {
+        self.add(label, Arc::new(Line { x, y }))
+    }
+}
 
 impl Mark for Line {
     fn kind(&self) -> &'static Kind {
@@ -27,7 +47,6 @@ impl Mark for Line {
 
 #[cfg(feature = "draw")]
 mod drawing {
-
     use super::Line;
     use crate::figure::Axis;
     use crate::figure::dataset::rows;

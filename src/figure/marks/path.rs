@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Kind, Mark};
+use super::super::builder::column;
+use super::super::dataset::unpack;
+use super::super::{Figure, Kind, Mark};
+use crate::cell::numbers::Number;
 
 pub struct Path {
     pub x: Vec<f64>,
@@ -19,6 +21,25 @@ pub const KIND: Kind = Kind {
     })
 };
 
+impl Figure {
+    /// A line in three dimensions. A step between two points of a surface follows the surface.
+    #[track_caller]
+    pub fn path(
+        self,
+        label: impl AsRef<str>,
+        xs: impl IntoIterator<Item: Number>,
+        ys: impl IntoIterator<Item: Number>,
+        zs: impl IntoIterator<Item: Number>,
+    ) -> Self {
+        self.add_path(label.as_ref(), column(xs), column(ys), column(zs))
+    }
+
+    #[track_caller]
+    fn add_path(self, label: &str, x: Vec<f64>, y: Vec<f64>, z: Vec<f64>) -> Self {
+        self.add(label, Arc::new(Path { x, y, z }))
+    }
+}
+
 impl Mark for Path {
     fn kind(&self) -> &'static Kind {
         &KIND
@@ -31,7 +52,6 @@ impl Mark for Path {
 
 #[cfg(feature = "draw")]
 mod drawing {
-
     use super::Path;
     use crate::figure::Axis;
     use crate::figure::dataset::rows;

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Kind, Mark};
+use super::super::builder::column;
+use super::super::dataset::unpack;
+use super::super::{Figure, Kind, Mark};
+use crate::cell::numbers::Number;
 
 pub struct Scatter {
     pub x: Vec<f64>,
@@ -14,6 +16,24 @@ pub const KIND: Kind = Kind::new("scatter", &["x", "y"], |columns| {
     let [x, y] = unpack(columns);
     Arc::new(Scatter { x, y })
 });
+
+impl Figure {
+    /// A dot at each point.
+    #[track_caller]
+    pub fn scatter(
+        self,
+        label: impl AsRef<str>,
+        xs: impl IntoIterator<Item: Number>,
+        ys: impl IntoIterator<Item: Number>,
+    ) -> Self {
+        self.add_scatter(label.as_ref(), column(xs), column(ys))
+    }
+
+    #[track_caller]
+    fn add_scatter(self, label: &str, x: Vec<f64>, y: Vec<f64>) -> Self {
+        self.add(label, Arc::new(Scatter { x, y }))
+    }
+}
 
 impl Mark for Scatter {
     fn kind(&self) -> &'static Kind {
@@ -27,7 +47,6 @@ impl Mark for Scatter {
 
 #[cfg(feature = "draw")]
 mod drawing {
-
     use super::Scatter;
     use crate::figure::Axis;
     use crate::figure::dataset::rows;

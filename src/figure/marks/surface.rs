@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::figure::{Grid, Kind, Mark};
+use super::super::sampling::Interval;
+use super::super::{Figure, Grid, Kind, Mark};
+
+/// Samples along a side, unless the author sets a resolution.
+const DEFAULT_SIDE: usize = 33;
 
 pub struct Surface {
     pub grid: Grid,
@@ -16,6 +20,33 @@ pub const KIND: Kind = Kind {
     })
 };
 
+impl Figure {
+    /// `f(x, y)` in three dimensions, with the label on the upright axis.
+    #[track_caller]
+    pub fn surface(
+        self,
+        label: impl AsRef<str>,
+        xs: impl Interval,
+        ys: impl Interval,
+        f: impl Fn(f64, f64) -> f64,
+    ) -> Self {
+        self.add_surface(label.as_ref(), xs.ends(), ys.ends(), &f)
+    }
+
+    #[track_caller]
+    fn add_surface(
+        mut self,
+        label: &str,
+        xs: (f64, f64),
+        ys: (f64, f64),
+        f: &dyn Fn(f64, f64) -> f64,
+    ) -> Self {
+        self.check_first_of(&KIND);
+        let grid = self.sample(DEFAULT_SIDE, xs, ys, f);
+        self.add(label, Arc::new(Surface { grid }))
+    }
+}
+
 impl Mark for Surface {
     fn kind(&self) -> &'static Kind {
         &KIND
@@ -28,7 +59,6 @@ impl Mark for Surface {
 
 #[cfg(feature = "draw")]
 mod drawing {
-
     use super::Surface;
     use crate::figure::Axis;
     use crate::figure::draw::{Draw, Extents, Mesh, Role, words};

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::figure::dataset::unpack;
-use crate::figure::{Kind, Mark};
+use super::super::dataset::unpack;
+use super::super::{Figure, Kind, Mark};
+use crate::cell::numbers::Number;
 
 pub struct VLine {
     pub x: f64,
@@ -13,6 +14,19 @@ pub const KIND: Kind = Kind::new("vline", &["x"], |columns| {
     let [x] = unpack(columns);
     Arc::new(VLine { x: x.first().copied().unwrap_or(f64::NAN) })
 });
+
+impl Figure {
+    /// A vertical line across the frame.
+    #[track_caller]
+    pub fn vline(self, label: impl AsRef<str>, x: impl Number) -> Self {
+        self.add_vline(label.as_ref(), x.to_f64())
+    }
+
+    #[track_caller]
+    fn add_vline(self, label: &str, x: f64) -> Self {
+        self.add(label, Arc::new(VLine { x }))
+    }
+}
 
 impl Mark for VLine {
     fn kind(&self) -> &'static Kind {

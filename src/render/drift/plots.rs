@@ -1,9 +1,10 @@
 //! The drawings of a changed figure: the difference, before, after, and one over the other.
 
-use crate::cell::figure::{Axis, Mark, Panel, Plot, Series, Style};
-use crate::check::record::{Change, SeriesChange, redraw};
-use crate::render::figure::draw;
+use crate::check::record::{Change, Sample, SeriesChange, redraw};
+use crate::figure::marks::{self, heatmap::HeatMap, histogram::Histogram, line, scatter};
+use crate::figure::{Axis, Grid, Panel, Plot, Series, Style, draw};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// How many series of one figure get a panel in the difference, and dots in the overlay.
 const MOST_SERIES: usize = 4;
@@ -35,7 +36,7 @@ pub(super) fn views(change: &Change, id: &str) -> Vec<View> {
         if !difference.panels.is_empty() {
             plots.push((format!("Difference{cut}"), difference));
         }
-        let only_grids = moved.iter().all(|series| series.old.mark.is_grid());
+        let only_grids = moved.iter().all(|series| series.is_grid);
         let caption = if only_grids { "After, in full".into() } else { format!("Overlaid{cut}") };
         plots.push((caption, overlay(today, moved)));
     }
@@ -50,15 +51,21 @@ pub(super) fn views(change: &Change, id: &str) -> Vec<View> {
 fn overlay(today: &Plot, moved: &[SeriesChange]) -> Plot {
     let mut both = today.clone();
     for SeriesChange { panel, old, .. } in moved {
-        let mark = match old.mark {
-            Mark::Line => Mark::Scatter,
-            mark if mark.is_grid() || mark == Mark::Levels => continue,
-            mark => mark,
-        };
-        let label = format!("{} (before)", old.label);
-        let before = series(label.trim_start(), mark, old.columns.clone());
+        // A property cannot be drawn alone, and a second grid would hide the first.
+        let Some(mut kind) = marks::named(&old.name) else { continue };
+        if kind.is_grid {
+            continue;
+        }
+        if kind.name == line::KIND.name {
+            kind = &scatter::KIND;
+        }
+        let label = format!("{} (before)", old.label).trim_start().to_owned();
         let style = Style { dashed: true, ..Style::default() };
-        both.panels[*panel].series.push(Series { style, ..before });
+        both.panels[*panel].series.push(Series {
+            label,
+            mark: (kind.read)(old.columns.clone()),
+            style,
+        });
     }
     both
 }
@@ -66,17 +73,17 @@ fn overlay(today: &Plot, moved: &[SeriesChange]) -> Plot {
 /// New minus old, on a scale of its own; and the stretches in which something else moved.
 fn difference(change: &SeriesChange, today: &Plot) -> Vec<Panel> {
     let (SeriesChange { old, stretches, .. }, panel) = (change, &today.panels[change.panel]);
-    let own = format!("{} {}", old.mark.name(), old.label);
+    let own = format!("{} {}", old.name, old.label);
     let title = match today.panels.len() {
         1 => own,
         _ if panel.title.is_empty() => format!("panel {}: {own}", change.panel + 1),
         _ => format!("{}: {own}", panel.title),
     };
-    let is_grid = old.mark.is_grid();
+    let is_grid = change.is_grid;
     let shifts = if is_grid { over_grid(change, panel) } else { along_x(change, panel) };
     let mut panels = Vec::from_iter(shifts.map(|shifts| Panel { title: title.clone(), ..shifts }));
     if !stretches.is_empty() {
-        let bars = series("", Mark::Histogram, bins(stretches));
+        let bars = Series::new("", Arc::new(bins(stretches)));
         let (axis, name, column) = if is_grid { (&panel.y, "y", 1) } else { (&panel.x, "x", 0) };
         let ends = [f64::min, f64::max].map(|end| old.columns[column].iter().copied().reduce(end));
         let range = ends[0].zip(ends[1]).filter(|(low, high)| low < high && !axis.log);
@@ -92,7 +99,7 @@ fn difference(change: &SeriesChange, today: &Plot) -> Vec<Panel> {
 }
 
 /// Adjoining bins from left to right, of height 1 over the stretches and 0 between them.
-fn bins(stretches: &[(f64, f64)]) -> Vec<Vec<f64>> {
+fn bins(stretches: &[(f64, f64)]) -> Histogram {
     let mut sorted = stretches.to_vec();
     sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut bins, mut end) = (Vec::new(), sorted[0].0);
@@ -103,20 +110,28 @@ fn bins(stretches: &[(f64, f64)]) -> Vec<Vec<f64>> {
         bins.push([from.max(end), to.max(end), 1.0]);
         end = to.max(end);
     }
-    (0..3).map(|column| bins.iter().map(|bin| bin[column]).collect()).collect()
+    let [from, to, count] = [0, 1, 2].map(|column| bins.iter().map(|bin| bin[column]).collect());
+    Histogram { from, to, count }
 }
 
 /// None if no point moved by anything that can be drawn.
-fn along_x(SeriesChange { old, new, .. }: &SeriesChange, panel: &Panel) -> Option<Panel> {
+fn along_x(change: &SeriesChange, panel: &Panel) -> Option<Panel> {
+    let SeriesChange { old, new, column_names, .. } = change;
     let (x, places) = match old.columns.len() {
         1 => (named(&Axis::default(), "point"), (0..new.points()).map(|k| k as f64).collect()),
         _ => (named(&panel.x, "x"), old.columns[0][..new.points()].to_vec()),
     };
-    let dots = old.mark.columns().iter().enumerate().filter_map(|(column, name)| {
+    let mut series = Vec::new();
+    for (column, name) in column_names.iter().enumerate() {
         let shifts = shifts(old, new, column);
-        has_size(&shifts).then(|| series(name, Mark::Scatter, vec![places.clone(), shifts]))
-    });
-    let (y, series) = (named(&Axis::default(), "after − before"), Vec::from_iter(dots));
+        if has_size(&shifts) {
+            series.push(Series::new(
+                name,
+                Arc::new(scatter::Scatter { x: places.clone(), y: shifts }),
+            ));
+        }
+    }
+    let y = named(&Axis::default(), "after − before");
     (!series.is_empty()).then(|| Panel { x, y, series, ..Panel::default() })
 }
 
@@ -140,12 +155,13 @@ fn over_grid(change: &SeriesChange, panel: &Panel) -> Option<Panel> {
     if !has_size(&shifts) {
         return None;
     }
-    let map = series("after − before", Mark::HeatMap, vec![xs.clone(), ys.clone(), shifts]);
+    let grid = Grid { x: xs.clone(), y: ys.clone(), z: shifts };
+    let map = Series::new("after − before", Arc::new(HeatMap { grid }));
     let (x, y) = (named(&panel.x, "x"), named(&panel.y, "y"));
     Some(Panel { x, y, series: vec![map], ..Panel::default() })
 }
 
-fn shifts(old: &Series, new: &Series, column: usize) -> Vec<f64> {
+fn shifts(old: &Sample, new: &Sample, column: usize) -> Vec<f64> {
     new.columns[column].iter().zip(&old.columns[column]).map(|(new, old)| new - old).collect()
 }
 
@@ -157,8 +173,4 @@ fn has_size(shifts: &[f64]) -> bool {
 fn named(axis: &Axis, name: &str) -> Axis {
     let label = if axis.label.is_empty() { name } else { &axis.label };
     Axis { label: label.into(), range: None, ..axis.clone() }
-}
-
-fn series(label: &str, mark: Mark, columns: Vec<Vec<f64>>) -> Series {
-    Series { label: label.into(), mark, columns, style: Style::default() }
 }

@@ -1,12 +1,18 @@
 //! One-line figures from solver runs. A run's `method` is its label; `Run::named` changes it.
 
-use super::{Figure, Interval, Mark, figure};
+use super::{Figure, Interval, figure};
 use crate::solver::{Iterate, Problem, Run};
 
-/// A run of more steps than this has no markers, which would bury it.
+/// A run of more steps than this has no markers, which would hide its line.
 const MAX_MARKED: usize = 60;
 
 type Runs<'a, 'b> = &'b mut dyn Iterator<Item = &'a Run>;
+
+#[derive(Clone, Copy)]
+enum Dimensions {
+    Two,
+    Three,
+}
 
 /// The paths of the runs over the contours of a problem in two variables.
 #[track_caller]
@@ -17,7 +23,7 @@ pub fn race<'a>(
     ys: impl Interval,
     runs: impl IntoIterator<Item = &'a Run>,
 ) -> Figure {
-    paths(title.as_ref(), Mark::Contour, problem, [xs.ends(), ys.ends()], &mut runs.into_iter())
+    paths(title.as_ref(), Dimensions::Two, problem, [xs.ends(), ys.ends()], &mut runs.into_iter())
 }
 
 /// The paths of the runs on the surface of a problem in two variables.
@@ -29,7 +35,7 @@ pub fn race_3d<'a>(
     ys: impl Interval,
     runs: impl IntoIterator<Item = &'a Run>,
 ) -> Figure {
-    paths(title.as_ref(), Mark::Surface, problem, [xs.ends(), ys.ends()], &mut runs.into_iter())
+    paths(title.as_ref(), Dimensions::Three, problem, [xs.ends(), ys.ends()], &mut runs.into_iter())
 }
 
 /// f against the step, on a log scale unless it goes below zero. A run that has converged is held
@@ -51,7 +57,7 @@ pub fn gradient_convergence<'a>(
 #[track_caller]
 fn paths(
     title: &str,
-    ground: Mark,
+    dimensions: Dimensions,
     problem: &Problem,
     [xs, ys]: [(f64, f64); 2],
     runs: Runs,
@@ -61,16 +67,21 @@ fn paths(
         assert!(x.len() == 2, "a race needs two variables, but {method:?} ran in {}", x.len());
     }
     let mut race = figure(title).x_label("$x$").y_label("$y$").z_label("$f$");
-    race = race.sample("", ground, xs, ys, &|x, y| problem.value_at(&[x, y]));
+    let f = |x, y| problem.value_at(&[x, y]);
+    race = match dimensions {
+        Dimensions::Two => race.contour("", xs, ys, f),
+        Dimensions::Three => race.surface("", xs, ys, f),
+    };
     for run in &runs {
         let coordinate = |k: usize| run.path.iter().map(move |iterate| iterate.x[k]);
-        race = if ground.is_3d() {
-            race.path(&run.method, coordinate(0), coordinate(1), run.path.iter().map(|at| at.f))
-        } else {
-            race.line(&run.method, coordinate(0), coordinate(1))
+        let heights = run.path.iter().map(|iterate| iterate.f);
+        race = match dimensions {
+            Dimensions::Two => race.line(&run.method, coordinate(0), coordinate(1)),
+            Dimensions::Three => race.path(&run.method, coordinate(0), coordinate(1), heights),
         };
         let style = race.last_style("race");
-        (style.shows_start, style.markers) = (true, run.steps <= MAX_MARKED);
+        style.shows_start = true;
+        style.markers = run.steps <= MAX_MARKED;
     }
     race
 }

@@ -1,11 +1,14 @@
 //! The figure under construction: its panels, axes and styles, and the limits on its size.
+//!
+//! Each mark adds its own methods. Every post compiles the generic ones again, so each of those
+//! only converts its arguments and calls a function that is not generic.
 
 use std::fmt;
-
-use super::{Axis, Mark, Panel, Plot, Series, Style};
-use crate::cell::channel::send_plot;
-use crate::cell::numbers::Number;
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
+
+use super::{Axis, Dataset, Kind, Mark, Panel, Plot, Series, Style};
+use crate::cell::numbers::{Number, collect};
 
 pub(super) const MAX_POINTS: usize = 20_000_000;
 const MAX_SERIES: usize = 2_000;
@@ -124,16 +127,10 @@ impl Figure {
         self
     }
 
-    /// Puts the figure on the page and in the record.
-    #[track_caller]
-    pub fn show(self) {
-        send_plot(self.into_plot());
-    }
-
     /// The figure's data, in place of showing it.
     #[track_caller]
     pub fn into_plot(mut self) -> Plot {
-        check_size(self.plot.panels.iter().flat_map(|panel| &panel.series));
+        check_size(self.plot.series());
         self.take_plot()
     }
 
@@ -164,26 +161,38 @@ impl Figure {
     }
 
     #[track_caller]
-    pub(super) fn add(mut self, label: &str, mark: Mark, columns: Vec<Vec<f64>>) -> Self {
-        check_lengths(label, mark, &columns);
-        let series = &mut self.panel().series;
-        if let Some(first) = series.first() {
+    pub(super) fn add(mut self, label: &str, mark: Arc<dyn Mark>) -> Self {
+        let kind = mark.kind();
+        let series = Series::new(label, mark);
+        check_lengths(&series.data());
+        let all = &mut self.panel().series;
+        if let Some(first) = all.first() {
             assert!(
-                first.mark.is_3d() == mark.is_3d(),
+                first.mark.kind().is_3d == kind.is_3d,
                 "`{}` and `{}` cannot share a panel: a surface takes only `path`s, which have \
                  three coordinates",
-                first.mark.name(),
-                mark.name(),
+                first.mark.kind().name,
+                kind.name,
             );
         }
-        series.push(Series { label: label.to_owned(), mark, columns, style: Style::default() });
-        check_size(series.iter());
+        all.push(series);
+        check_size(all.iter());
         self
+    }
+
+    /// For a kind of mark that would hide another of its kind.
+    #[track_caller]
+    pub(super) fn check_first_of(&mut self, kind: &Kind) {
+        assert!(
+            self.panel().series.iter().all(|series| series.mark.kind().name != kind.name),
+            "a panel holds one {}: set several side by side with `panels`",
+            kind.name
+        );
     }
 
     #[track_caller]
     pub(super) fn last_style(&mut self, call: &str) -> &mut Style {
-        match self.panel().series.iter_mut().rfind(|series| series.mark != Mark::Levels) {
+        match self.panel().series.last_mut() {
             Some(series) => &mut series.style,
             None => panic!("`.{call}` styles the series before it: put it after `.line(…)`"),
         }
@@ -211,7 +220,9 @@ impl Figure {
                 Direction::Z => &mut panel.z,
             };
             change(axis);
-            if let (true, Some((from, to))) = (axis.log, axis.range) {
+            if axis.log
+                && let Some((from, to)) = axis.range
+            {
                 assert!(
                     from > 0.0 && to > 0.0,
                     "a log axis needs a range above zero, but this one is {from:?} to {to:?}"
@@ -229,24 +240,33 @@ impl fmt::Debug for Figure {
     }
 }
 
+/// Stops just past the limit, so that an endless iterator such as `0..` is an error, not a hang.
+pub(super) fn column(values: impl IntoIterator<Item: Number>) -> Vec<f64> {
+    collect(values.into_iter().take(MAX_POINTS + 1))
+}
+
 #[track_caller]
-fn check_lengths(label: &str, mark: Mark, columns: &[Vec<f64>]) {
-    let names = mark.columns();
-    for (name, column) in names.iter().zip(columns) {
+fn check_lengths(data: &Dataset) {
+    for (name, column) in data.column_names.iter().zip(&data.columns) {
         assert!(
-            column.len() == columns[0].len(),
-            "the {} {label:?} has columns of unequal length: {} values of {}, but {} of {name}",
-            mark.name(),
-            columns[0].len(),
-            names[0],
+            column.len() == data.points(),
+            "the {} {:?} has columns of unequal length: {} values of {}, but {} of {name}",
+            data.name,
+            data.label,
+            data.points(),
+            data.column_names[0],
             column.len(),
         );
     }
 }
 
 #[track_caller]
-fn check_size<'a>(series: impl Iterator<Item = &'a Series>) {
-    let (count, points) = series.fold((0, 0), |(n, sum), series| (n + 1, sum + series.points()));
+fn check_size<'a>(all: impl Iterator<Item = &'a Series>) {
+    let (mut count, mut points) = (0, 0);
+    for series in all {
+        count += 1;
+        points += series.data().points();
+    }
     assert!(
         count <= MAX_SERIES,
         "a figure holds at most {MAX_SERIES} series: join some into one, with a NaN between them"
