@@ -4,7 +4,6 @@ pub mod drift;
 
 pub use crate::document::text::Section;
 pub use crate::document::{Destinations, Numbering, Reference};
-pub use crate::figure;
 pub use crate::html::{ASSETS, Theme};
 
 pub mod html {

@@ -1,8 +1,8 @@
 //! What every template can use: `site`, `book`, `root` and `url`.
 
 use crate::disk::Digest;
+use crate::figure::plain;
 use crate::project::{Catalog, Settings};
-use crate::render::figure::plain;
 use crate::render::html::{encode, root_from};
 use serde::Serialize;
 use serde_json::{Value, json};

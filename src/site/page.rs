@@ -5,10 +5,11 @@ use super::lists::{Card, Entry};
 use super::publish::SiteFile;
 use super::writer::SiteWriter;
 use crate::diagnostic::Result;
+use crate::figure;
 use crate::post::Post;
 use crate::project::{Group, PostSource};
+use crate::render::Rendered;
 use crate::render::html::{encode, escape};
-use crate::render::{Rendered, figure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -3,14 +3,13 @@
 use super::inlines::InlineResolver;
 use super::{printed, tables};
 use crate::cell::event;
-use crate::cell::figure::Plot;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::document::inputs::Inputs;
 use crate::document::tree::{
     Caption, Cell, CellKind, Control, ControlInput, Figure, Output, Test, Verdict,
 };
+use crate::figure::{self, Plot};
 use crate::post::{self, Names, Node, Role, kind_of, slugify};
-use crate::render::figure;
 use crate::run;
 use std::mem::discriminant;
 

@@ -2,8 +2,8 @@
 
 use super::exact::Exact;
 use crate::cell::event::{Asserted, Column, Control, Inline, Page};
-use crate::cell::figure::Plot;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::figure::Plot;
 use crate::post::{Post, Step};
 use std::ops::Range;
 
