@@ -9,6 +9,7 @@
 //! | [`solver`] | problem, method → run |
 //! | [`figure`] | a cell's calls → plot → scene → SVG |
 //! | [`cell`] | what cells call → events |
+//! | `dollar` | which dollars delimit a formula, in prose and in labels |
 //! | `diagnostic` | span, message, hints → text for a terminal or for CI |
 //! | `disk` | digests, and files that are written whole or not at all |
 //! | `post` | text → front matter, prose and cells, all with spans |
@@ -30,6 +31,9 @@ pub mod maths;
 pub mod solver;
 
 pub use cell::figure;
+
+#[cfg(feature = "draw")]
+mod dollar;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -40,9 +40,10 @@ mod text;
 
 #[cfg(feature = "draw")]
 pub use {
+    crate::dollar::split_maths,
     csv::csv,
     drawing::{Drawing, draw},
-    text::{plain, split_maths},
+    text::plain,
 };
 
 /// The names that are in scope in every cell.

@@ -22,6 +22,7 @@ fn maths_becomes_text() {
         (r"$f - f^*$", "f − f*"),
         (r"$\log x \in \mathbb{R}$", "log x ∈ ℝ"),
         (r"$5 and $10, \$x\$", "$5 and $10, $x$"),
+        ("Set $HOME/$USER first", "Set $HOME/$USER first"),
     ] {
         assert_eq!(plain(label), expected);
     }

@@ -2,6 +2,7 @@
 
 use super::glyph::{Font, Glyph, NORMAL, width};
 use super::tex;
+use crate::dollar::split_maths;
 
 #[derive(Clone)]
 pub struct Label {
@@ -126,31 +127,4 @@ fn typeset(text: &str, font: Font) -> Result<Vec<Glyph>, String> {
     }
     glyphs.retain(|glyph| !glyph.character.is_control());
     Ok(glyphs)
-}
-
-/// The pieces of a label, and whether each is a formula.
-pub fn split_maths(mut rest: &str) -> Vec<(String, bool)> {
-    let words = |text: &str| (text.replace("\\$", "$"), false);
-    let mut pieces = Vec::new();
-    while let Some(dollar) = next_dollar(rest) {
-        pieces.push(words(&rest[..dollar]));
-        rest = &rest[dollar + 1..];
-        let formula = formula_at(rest);
-        pieces.push(formula.map_or(words("$"), |formula| (formula.to_string(), true)));
-        rest = &rest[formula.map_or(0, |formula| formula.len() + 1)..];
-    }
-    pieces.push(words(rest));
-    pieces
-}
-
-fn next_dollar(text: &str) -> Option<usize> {
-    text.match_indices('$').map(|(at, _)| at).find(|&at| !text[..at].ends_with('\\'))
-}
-
-/// Pandoc's rule, for the text after a dollar: no space just inside either dollar, and no digit
-/// after the second.
-fn formula_at(text: &str) -> Option<&str> {
-    let (formula, after) = text.split_at(next_dollar(text)?);
-    let is_price = after[1..].starts_with(|c: char| c.is_ascii_digit());
-    (!formula.is_empty() && formula.trim() == formula && !is_price).then_some(formula)
 }

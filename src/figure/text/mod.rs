@@ -5,4 +5,4 @@ mod label;
 mod tex;
 
 pub use glyph::{AXIS_NAME, Font, Glyph, NORMAL, SMALL, TITLE};
-pub use label::{Label, check, plain, split_maths, total_height, widest};
+pub use label::{Label, check, plain, total_height, widest};
