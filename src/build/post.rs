@@ -39,7 +39,7 @@ pub struct CompiledPost<'a> {
     pub source: &'a PostSource,
     /// None if it has no code, or none that compiles.
     runnable: Option<Runnable<'a>>,
-    problems: Vec<Diagnostic>,
+    pub problems: Vec<Diagnostic>,
 }
 
 impl CompiledPost<'_> {

@@ -47,7 +47,7 @@ pub fn build(
         project,
         policy,
         catalog: &catalog,
-        bibliographies: BibFiles::read(project, posts.iter().copied()),
+        bibliographies: BibFiles::read(project, catalog.posts.iter()),
         memo: &memo,
         toolchain,
         libraries: Libraries::new(toolchain, project.root.clone(), cache.clone(), cancel, progress),
@@ -57,7 +57,7 @@ pub fn build(
         progress,
     };
 
-    let mut results = build_posts(&cx, &posts)?;
+    let mut results = build_posts(&cx, &posts, &catalog.posts)?;
     let mut report = Report::default();
     if cancel.is_set() {
         return Ok(report);

@@ -6,26 +6,38 @@
 use super::context::Context;
 use super::post::{self, CompiledPost};
 use super::result::PostResult;
-use super::written::Writes;
+use super::written::{self, Writes};
 use crate::diagnostic::Result;
 use crate::disk::FileTime;
 use crate::project::PostSource;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-/// Builds `posts`, and gives their results in order. Fails only if the runtime cannot be built.
-pub fn build_posts<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<PostResult<'a>>> {
+/// Builds `posts`, which are among `all`, and gives their results in order.
+/// Fails only if the runtime cannot be built.
+pub fn build_posts<'a>(
+    cx: &Context,
+    posts: &[&'a PostSource],
+    all: &'a [PostSource],
+) -> Result<Vec<PostResult<'a>>> {
     let (unchanged, changed): (Vec<_>, Vec<_>) =
         posts.iter().partition(|source| post::runs_as_before(cx, source));
-    let (mut results, writes) = run_and_finish(cx, post::compile(cx, &changed)?, posts);
+    let (mut results, writes) = run_and_finish(cx, post::compile(cx, &changed)?);
 
     // An unchanged post keeps its page, unless something around it has changed.
-    let (kept, outdated): (Vec<_>, Vec<_>) = unchanged.into_par_iter().partition_map(|source| {
-        match post::keep_page(cx, source, &writes) {
-            Some(result) => Either::Left(result),
-            None => Either::Right(source),
-        }
-    });
+    let (kept, mut outdated): (Vec<_>, Vec<_>) =
+        unchanged.into_par_iter().partition_map(|source| {
+            match post::keep_page(cx, source, &writes) {
+                Some(result) => Either::Left(result),
+                None => Either::Right(source),
+            }
+        });
+    // A post that publishes what these runs wrote is part of this build, whether or not it was named.
+    if cx.policy.assembles_site {
+        let is_named = |source: &PostSource| cx.project.covers(&source.slug, cx.policy.shard);
+        let others = writes.linking_posts().map(|index| &all[index]);
+        outdated.extend(others.filter(|source| !is_named(source) && cx.policy.shows(source)));
+    }
     let outdated = one_by_one(post::compile(cx, &outdated)?);
     results.par_extend(outdated.map(|compiled| post::finish(cx, post::run(cx, compiled), &writes)));
     results.extend(kept);
@@ -33,15 +45,16 @@ pub fn build_posts<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<Pos
     Ok(results)
 }
 
-/// Also says what the runs wrote of the files that `all` posts link to.
+/// Also says what the runs wrote of the files that any post links to.
 fn run_and_finish<'a>(
     cx: &Context,
-    compiled: Vec<CompiledPost<'a>>,
-    all: &[&PostSource],
+    mut compiled: Vec<CompiledPost<'a>>,
 ) -> (Vec<PostResult<'a>>, Writes) {
+    let impure = compiled.iter_mut().filter(|post| post.is_impure());
+    written::refuse_shared_files(cx.project, impure.map(|post| (post.source, &mut post.problems)));
     let has_links = |source: &PostSource| source.linked_urls().next().is_some();
     let may_write =
-        compiled.iter().any(CompiledPost::is_impure) && all.iter().any(|source| has_links(source));
+        compiled.iter().any(CompiledPost::is_impure) && cx.catalog.posts.iter().any(has_links);
     let start = if may_write { FileTime::boundary(&cx.project.scratch()) } else { None };
 
     let (mut results, waiting): (Vec<_>, Vec<_>) = one_by_one(compiled).partition_map(|compiled| {
@@ -53,7 +66,7 @@ fn run_and_finish<'a>(
         Either::Left(post::finish(cx, post::repeat(cx, ran), &Writes::default()))
     });
     let earlier = waiting.iter().flat_map(|ran| &ran.run.written_earlier).cloned().collect();
-    let writes = Writes::find(cx.project, all, start, earlier);
+    let writes = Writes::find(cx.project, &cx.catalog.posts, start, earlier);
     let waiting: Vec<_> = one_by_one(waiting).map(|ran| post::repeat(cx, ran)).collect();
     results.par_extend(one_by_one(waiting).map(|ran| post::finish(cx, ran, &writes)));
     (results, writes)

@@ -1,15 +1,16 @@
 //! The linked files that runs write. A page publishes them, so its record guards them.
 //!
 //! The system does not say who wrote a file. One that changed while posts were running is taken to
-//! be their work.
+//! be their work, and so is one that a cell names in a call that writes.
 
 use super::refs::Refs;
 use crate::check::record::WrittenFile;
-use crate::diagnostic::{Diagnostic, Result, keep};
+use crate::diagnostic::{Diagnostic, Result, Span, keep};
 use crate::disk::{self, Digest, FileTime};
+use crate::post::{Cell, Role, rust};
 use crate::project::links::LinkedFile;
 use crate::project::{PostSource, Project};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -22,33 +23,43 @@ pub struct Writes {
     changed: HashMap<PathBuf, (FileTime, Digest)>,
     /// Those that reused runs wrote in an earlier build.
     earlier: HashSet<PathBuf>,
+    /// The indices of the posts that link to one that has changed.
+    linking: BTreeSet<usize>,
 }
 
 impl Writes {
     /// Looks at every file that `posts` link to, once the runs that began after `start` have ended.
     pub fn find(
         project: &Project,
-        posts: &[&PostSource],
+        posts: &[PostSource],
         start: Option<FileTime>,
         earlier: HashSet<PathBuf>,
     ) -> Writes {
-        let mut changed = HashMap::new();
         if start.is_none() {
             return Writes::default();
         }
-        for post in posts {
-            for path in post.linked_urls().map(|url| project.linked_path(post.folder(), url)) {
-                if let Some(time) = FileTime::of(&path)
+        let mut writes = Writes { start, earlier, ..Writes::default() };
+        for (index, post) in posts.iter().enumerate() {
+            for path in linked_paths(project, post) {
+                if !writes.changed.contains_key(&path)
+                    && let Some(time) = FileTime::of(&path)
                     && Some(time) > start
                     && path.is_file()
-                    && !changed.contains_key(&path)
                     && let Ok(digest) = Digest::of_file(&path)
                 {
-                    changed.insert(path, (time, digest));
+                    writes.changed.insert(path.clone(), (time, digest));
+                }
+                if writes.changed.contains_key(&path) {
+                    writes.linking.insert(index);
                 }
             }
         }
-        Writes { start, changed, earlier }
+        writes
+    }
+
+    /// The indices of the posts that link to a file that has just been written.
+    pub fn linking_posts(&self) -> impl Iterator<Item = usize> {
+        self.linking.iter().copied()
     }
 
     pub fn includes(&self, path: &Path) -> bool {
@@ -78,8 +89,10 @@ impl Writes {
         for file in linked {
             let name =
                 disk::relative(&file.on_disk, source.folder()).to_string_lossy().into_owned();
-            if (self.includes(&file.on_disk) || refs.has_file(&name)) && !is_unchecked(source, file)
-            {
+            let is_written = self.includes(&file.on_disk)
+                || refs.has_file(&name)
+                || writing_call(source, &file.on_disk).is_some();
+            if is_written && !is_unchecked(source, &file.on_disk) {
                 let read =
                     self.read(name, file).map_err(|error| error.at(source.source.place(file.span)));
                 guarded.extend(keep(read, problems));
@@ -106,11 +119,53 @@ impl Writes {
     }
 }
 
+/// Posts run at the same time, so if two write one file, either may be published with the other's.
+pub fn refuse_shared_files<'a>(
+    project: &Project,
+    posts: impl Iterator<Item = (&'a PostSource, &'a mut Vec<Diagnostic>)>,
+) {
+    let mut writers = HashMap::new();
+    for (source, problems) in posts {
+        for path in BTreeSet::from_iter(linked_paths(project, source)) {
+            let Some(call) = writing_call(source, &path) else { continue };
+            let (place, name) = (source.source.place(call), project.name(&path));
+            if let Some(other) = writers.insert(path, place.clone()) {
+                let error =
+                    Diagnostic::error(format!("two posts write {name}")).at(place).at(other);
+                problems.push(error.hint("give each post's file a name of its own"));
+            }
+        }
+    }
+}
+
+fn linked_paths(project: &Project, source: &PostSource) -> impl Iterator<Item = PathBuf> {
+    source.linked_urls().map(|url| project.linked_path(source.folder(), url))
+}
+
+/// Where the post names `file` as the first argument of a call such as `write` or `File::create`.
+/// Such a call may well leave a file that is up to date alone.
+fn writing_call(source: &PostSource, file: &Path) -> Option<Span> {
+    let writes = |name: &str| ["write", "create", "save"].iter().any(|verb| name.starts_with(verb));
+    for cell in
+        source.post().cells.iter().filter(|cell| cell.role != Role::Ignore && mentions(cell, file))
+    {
+        for [name, bracket, argument] in rust::significant(&cell.code.text).array_windows() {
+            let path = disk::normalized(&source.folder().join(argument.text.trim_matches('"')));
+            if writes(name.text) && bracket.text == "(" && path == file {
+                return Some(cell.code.span(argument.range()));
+            }
+        }
+    }
+    None
+}
+
 /// Whether a cell with `record: false` names the file.
-fn is_unchecked(source: &PostSource, file: &LinkedFile) -> bool {
-    let name = file.on_disk.file_name().unwrap_or_default().to_string_lossy();
-    let mut unchecked = source.post().cells.iter().filter(|cell| !cell.options.record);
-    unchecked.any(|cell| {
-        ["\"", "/"].iter().any(|before| cell.code.text.contains(&format!("{before}{name}\"")))
-    })
+fn is_unchecked(source: &PostSource, file: &Path) -> bool {
+    source.post().cells.iter().any(|cell| !cell.options.record && mentions(cell, file))
+}
+
+/// Whether a string in the cell ends in the file's name.
+fn mentions(cell: &Cell, file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    ["\"", "/"].iter().any(|before| cell.code.text.contains(&format!("{before}{name}\"")))
 }

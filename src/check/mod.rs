@@ -17,6 +17,8 @@ pub struct Test {
     pub name: String,
     pub line: usize,
     pub verdict: Verdict,
+    #[serde(skip)]
+    pub problems: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,22 +31,38 @@ pub enum Verdict {
 
 /// The post's `test` fences and `#[test]` functions, in order.
 pub fn tests(post: &Post, source: &Source, transcript: &Transcript) -> Vec<Test> {
-    let test = |name: &str, span: Span, ran: bool, problem: Option<&Diagnostic>| {
-        let verdict = match problem {
+    let test = |name: &str, span: Span, ran: bool, first: Option<&Diagnostic>, problems| {
+        let verdict = match first {
             Some(problem) => Verdict::Failed(problem.to_plain()),
             None if ran => Verdict::Passed,
             None => Verdict::NotRun,
         };
-        Test { name: name.into(), line: source.line_of(span.start), verdict }
+        Test { name: name.into(), line: source.line_of(span.start), verdict, problems }
     };
     let mut tests = Vec::new();
     for (cell, played) in post.cells.iter().zip(&transcript.cells) {
+        let problems_of = |function: Option<usize>| {
+            let owned = played.problems.iter().zip(&played.failed_functions);
+            owned
+                .filter(|(_, owner)| **owner == function)
+                .map(|(problem, _)| problem.clone())
+                .collect()
+        };
         if let Role::Test(name) = &cell.role {
-            tests.push(test(name, cell.span, played.reached, played.problems.first()));
+            tests.push(test(
+                name,
+                cell.span,
+                played.reached,
+                played.problems.first(),
+                problems_of(None),
+            ));
         }
-        for function in &played.tests {
-            let problem = function.problem.map(|index| &played.problems[index]);
-            tests.push(test(&function.name, function.span, function.assertions.is_some(), problem));
+        for (index, function) in played.tests.iter().enumerate() {
+            let (ran, first) = (
+                function.assertions.is_some(),
+                function.problem.map(|first| &played.problems[first]),
+            );
+            tests.push(test(&function.name, function.span, ran, first, problems_of(Some(index))));
         }
     }
     tests

@@ -1,8 +1,9 @@
 //! A report as JUnit XML: a suite for each post, with its tests and one case for all the rest.
 
 use crate::build::{PostReport, Report};
-use crate::check::{Test, Verdict};
+use crate::check::Verdict;
 use crate::diagnostic::Diagnostic;
+use crate::project::looks_like_post;
 use crate::render::html::escape;
 use std::collections::HashSet;
 use std::fs::File;
@@ -30,6 +31,9 @@ pub fn report_path(typed: &str) -> Result<PathBuf, &'static str> {
             return Err("this file is not a report of docbuild's, and would be lost; \
                         name a new file, as in `--junit results.xml`");
         }
+    }
+    if looks_like_post(path) {
+        return Err("a report cannot have the name of a post; write `--junit results.xml`");
     }
     Ok(path.to_path_buf())
 }
@@ -65,17 +69,13 @@ fn give_distinct_names(suites: &mut [(&str, Vec<Case>)]) {
 }
 
 fn cases(post: &PostReport) -> Vec<Case<'_>> {
-    let is_of = |problem: &Diagnostic, test: &Test| {
-        test.verdict != Verdict::Passed
-            && problem.message.starts_with(&format!("test `{}` ", test.name))
-    };
     let tests = post.tests.iter().map(|test| Case {
         line: test.line,
         skipped: test.verdict == Verdict::NotRun,
-        ..Case::of(&test.name, post.problems.iter().filter(|problem| is_of(problem, test)))
+        ..Case::of(&test.name, test.problems.iter())
     });
-    let others =
-        post.problems.iter().filter(|problem| !post.tests.iter().any(|test| is_of(problem, test)));
+    let is_a_tests = |problem| post.tests.iter().any(|test| test.problems.contains(problem));
+    let others = post.problems.iter().filter(|problem| !is_a_tests(problem));
     tests.chain([Case::of("it runs, and matches what is stored", others)]).collect()
 }
 

@@ -20,6 +20,6 @@ pub mod starter;
 pub use bibliographies::BibFiles;
 pub use catalog::Catalog;
 pub use groups::Group;
-pub use layout::{METADATA, Project, QUARTO, SETTINGS, Shard, is_post};
+pub use layout::{METADATA, Project, QUARTO, SETTINGS, Shard, is_post, looks_like_post};
 pub use post_source::{Outline, PostSource};
 pub use settings::{Settings, read_theme};

@@ -25,8 +25,11 @@ fn annotations_mark_the_line_in_the_repository_and_quote_posts_as_text() {
 #[test]
 fn junit_has_a_case_for_each_test_and_one_for_each_post() {
     let project = Project::with_post(FAILING);
-    let twice = "```test holds\nassert!(true);\n```\n\n".repeat(2);
-    project.write("posts/b.md", cell("1") + &twice).fails("check --junit out/results.xml");
+    let twice = "```test holds\nassert!(true);\n```\n\n```test holds\nassert!(false);\n```\n";
+    project
+        .write("posts/b.md", twice)
+        .write("posts/c.md", cell("1"))
+        .fails("check --junit out/results.xml");
     let xml = project.read("out/results.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
     let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
@@ -43,8 +46,9 @@ fn junit_has_a_case_for_each_test_and_one_for_each_post() {
         ("posts/a.md: <breaks> & more", true),
         ("posts/a.md: it runs, and matches what is stored", false),
         ("posts/b.md: holds", false),
-        ("posts/b.md: holds (2)", false),
-        ("posts/b.md: it runs, and matches what is stored", true),
+        ("posts/b.md: holds (2)", true),
+        ("posts/b.md: it runs, and matches what is stored", false),
+        ("posts/c.md: it runs, and matches what is stored", true),
     ];
     assert_eq!(cases, wanted);
 }
@@ -61,6 +65,7 @@ fn a_report_replaces_an_earlier_report_and_no_other_file() {
             ran.exits(2).says(&[file, "would be lost"]);
         }
     }
+    project.run("check --junit posts/new.md").exits(2).says(&["the name of a post"]);
     assert!(project.files("") == before);
     project.write("results.xml", "").ok("check --junit results.xml");
     project.ok("check posts/b.md --junit results.xml");

@@ -24,6 +24,8 @@ pub struct Played {
     pub assertions: Vec<(Span, Asserted)>,
     /// With those of its tests.
     pub problems: Vec<Diagnostic>,
+    /// For each of those, the index of the `#[test]` function that it is about, if any.
+    pub failed_functions: Vec<Option<usize>>,
     /// Its `#[test]` functions.
     pub tests: Vec<TestRun>,
 }
@@ -43,10 +45,12 @@ impl Played {
     pub fn fail(&mut self, problem: Diagnostic, test: Option<usize>, fence: Option<&str>) {
         let (index, places) = (self.problems.len(), problem.places.clone());
         self.problems.push(problem);
+        self.failed_functions.push(test);
         let Some(test) = test.map(|test| &mut self.tests[test]) else { return };
         if let (None, Some(fence)) = (test.problem, fence) {
             let message = format!("test `{fence}` failed: its function `{}` did", test.name);
             self.problems.push(Diagnostic { places, ..Diagnostic::error(message) });
+            self.failed_functions.push(None);
         }
         test.problem.get_or_insert(index);
     }
