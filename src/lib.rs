@@ -17,8 +17,10 @@
 //! | `check` | transcript, reference outputs, record → verdicts and drift |
 //! | `document` | post, transcript → a resolved tree, and its problems |
 //! | `html` | document → the parts of a page |
-//! | `render` | changes → the drift report |
-//! | `site` | all of that over many posts, with a memo of what need not be done again |
+//! | `drift` | changes → the drift report |
+//! | `project` | a folder → settings, posts in order, and the links between them |
+//! | `site` | documents → pages and lists, published whole or not at all |
+//! | `build` | each post through all of the above, and what need not be done again |
 //! | `serve` | file changes, controls → a live preview |
 //! | `cli` | arguments → a command, and its report |
 //!
@@ -55,6 +57,9 @@ pub mod disk;
 pub mod document;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+pub mod drift;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod html;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -62,9 +67,6 @@ pub mod post;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod project;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod render;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod run;

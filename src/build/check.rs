@@ -6,9 +6,9 @@ use super::refs::Refs;
 use crate::check::record::{self, Origin, Record, Summary, Verdict, WrittenFile};
 use crate::check::{self, References, Test};
 use crate::diagnostic::{Diagnostic, keep};
+use crate::drift::Drifted;
 use crate::post::{Post, Role};
 use crate::project::PostSource;
-use crate::render::drift::Drifted;
 use crate::run::Transcript;
 use crate::site::Checks;
 

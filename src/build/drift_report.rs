@@ -9,8 +9,8 @@ use super::result::PostResult;
 use super::reuse;
 use crate::diagnostic::keep;
 use crate::disk::{self, Digest, cannot_cache};
+use crate::drift::{self, Drifted};
 use crate::project::PostSource;
-use crate::render::drift::{self, Drifted};
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 

@@ -18,9 +18,9 @@ use crate::diagnostic::{Diagnostic, Level, Result, keep};
 use crate::disk::{Digest, FileTime};
 use crate::project::PostSource;
 use crate::project::links::{self, Links};
-use crate::render::Article;
 use crate::run::{Compiled, Compiler, Job, Recording, Transcript};
 use crate::site::{Page, SiteFile};
+use crate::{document, html};
 use rayon::iter::Either;
 use rayon::prelude::*;
 use std::path::PathBuf;
@@ -329,28 +329,27 @@ fn render(
     problems: &mut Vec<Diagnostic>,
 ) -> Option<Product> {
     let source = post.source;
-    let article = Article {
-        slug: &source.slug,
+    let (document, mut unresolved) = document::resolve(document::Inputs {
         source: &source.source,
         post: source.post(),
         transcript,
         destinations: &linked.links.destinations,
         numbering: &source.numbering,
         bibliography: &cx.bibliographies.works(source, problems),
-        live: cx.policy.is_preview,
         judged: cx.policy.judges,
-    };
-    let mut rendered = article.render();
-    problems.append(&mut rendered.problems);
+    });
+    problems.append(&mut unresolved);
     if problems.iter().any(|problem| problem.level == Level::Error) {
         return None;
     }
     let checks = checked.for_page(source.post(), cx.policy.judges);
+    let parts =
+        html::page(&document, html::Options { slug: &source.slug, live: cx.policy.is_preview });
     if !cx.policy.judges {
-        return keep(Page::html(cx.site, source, rendered, &checks), problems).map(Product::Trial);
+        return keep(Page::html(cx.site, source, parts, &checks), problems).map(Product::Trial);
     }
     Some(Product::Page(Arc::new(KeptPage {
-        page: keep(Page::write(cx.site, source, rendered, &checks), problems)?,
+        page: keep(Page::write(cx.site, source, document, parts, &checks), problems)?,
         key: problems.is_empty().then_some(linked.page_key),
         run,
         self_contained: reuse::self_contained(

@@ -3,9 +3,9 @@
 use super::accept::Change;
 use super::memo::KeptPage;
 use super::report::PostReport;
+use crate::drift::Drifted;
 use crate::post::Link;
 use crate::project::PostSource;
-use crate::render::drift::Drifted;
 use crate::site::SiteFile;
 use std::path::PathBuf;
 use std::sync::Arc;

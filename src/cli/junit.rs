@@ -3,8 +3,8 @@
 use crate::build::{PostReport, Report};
 use crate::check::Verdict;
 use crate::diagnostic::Diagnostic;
+use crate::html::escape;
 use crate::project::looks_like_post;
-use crate::render::html::escape;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;

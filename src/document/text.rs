@@ -39,7 +39,7 @@ pub fn sections(document: &Document) -> Vec<Section> {
     index.blocks(&document.body);
     index.start(Section::default());
     for part in [&document.summary, &document.equation, &document.title] {
-        index.inlines(part);
+        index.passage(part);
     }
     index.start(Section::default());
     index.finished
@@ -98,10 +98,8 @@ impl Index<'_> {
 
     fn block(&mut self, block: &Block) {
         match block {
-            Block::Paragraph(content) => self.passage(content),
-            Block::Plain(content) => self.inlines(content),
+            Block::Paragraph(content) | Block::Plain(content) => self.passage(content),
             Block::Heading(heading) => {
-                self.inlines(&heading.content);
                 self.start(Section {
                     anchor: url::fragment(&heading.id),
                     heading: heading.text.clone(),
@@ -163,12 +161,8 @@ impl Index<'_> {
     }
 
     fn passage(&mut self, content: &[Inline]) {
-        self.inlines(content);
-        self.space();
-    }
-
-    fn inlines(&mut self, content: &[Inline]) {
         push_inlines(&mut self.current.words, content, Purpose::Search);
+        self.space();
     }
 
     fn words(&mut self, words: &str) {

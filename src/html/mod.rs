@@ -13,6 +13,6 @@ mod theme;
 mod writer;
 
 pub use escape::escape;
-pub use page::{ContentsEntry, Page, figure_files, page};
+pub use page::{ContentsEntry, PageParts, figure_files, page};
 pub use theme::{ASSETS, Theme};
 pub use writer::Options;

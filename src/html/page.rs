@@ -7,7 +7,7 @@ use crate::document::{Block, Document, Figure, Inline, text, url, without_links}
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct Page {
+pub struct PageParts {
     pub title: String,
     pub title_html: String,
     pub summary: String,
@@ -32,7 +32,7 @@ pub struct ContentsEntry {
     pub html: String,
 }
 
-pub fn page(document: &Document, options: Options) -> Page {
+pub fn page(document: &Document, options: Options) -> PageParts {
     let line =
         |content: &[Inline]| Writer::collect(document, options, |out| inlines::write(out, content));
     let toc = document.contents.iter().map(|heading| ContentsEntry {
@@ -40,7 +40,7 @@ pub fn page(document: &Document, options: Options) -> Page {
         href: url::fragment(&heading.id),
         html: Writer::collect(document, options, |out| blocks::heading_content(out, heading)),
     });
-    Page {
+    PageParts {
         title: text::plain(&document.title),
         title_html: line(&document.title),
         summary: text::plain(&document.summary),

@@ -1,8 +1,8 @@
 //! Tags and channels, each of which has a page that lists its posts.
 
 use crate::disk::{Digest, folded};
+use crate::document::url::encode;
 use crate::post::{FrontMatter, slugify};
-use crate::render::html::encode;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 

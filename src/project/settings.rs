@@ -5,9 +5,9 @@ use super::layout::SETTINGS;
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::disk::folders::TEMPLATES;
 use crate::disk::{self, Digest};
+use crate::html::Theme;
 use crate::post::yaml::Field;
 use crate::post::{Problems, Shared, Snippet, read_settings};
-use crate::render::Theme;
 
 const KEYS: [&str; 4] = ["title", "description", "url", "chapters"];
 

@@ -48,7 +48,7 @@ impl Server {
             .map_err(refused)?;
         let only = files.iter().find(|file| file.path == project.chosen);
         let start =
-            only.map_or(String::new(), |file| crate::render::html::encode(&file.slug) + ".html");
+            only.map_or(String::new(), |file| crate::document::url::encode(&file.slug) + ".html");
         Ok(Server { listener, port: address.port(), start })
     }
 

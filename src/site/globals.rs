@@ -1,9 +1,9 @@
 //! What every template can use: `site`, `book`, `root` and `url`.
 
 use crate::disk::Digest;
+use crate::document::url::{encode, root_from};
 use crate::figure::plain;
 use crate::project::{Catalog, Settings};
-use crate::render::html::{encode, root_from};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -5,11 +5,12 @@ use super::lists::{Card, Entry};
 use super::publish::SiteFile;
 use super::writer::SiteWriter;
 use crate::diagnostic::Result;
+use crate::document::url::encode;
+use crate::document::{Document, text};
 use crate::figure;
+use crate::html::{self, PageParts, escape};
 use crate::post::Post;
 use crate::project::{Group, PostSource};
-use crate::render::Rendered;
-use crate::render::html::{encode, escape};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -38,11 +39,12 @@ impl Page {
     pub fn write(
         site: &SiteWriter,
         source: &PostSource,
-        mut rendered: Rendered,
+        document: Document,
+        mut parts: PageParts,
         checks: &Checks,
     ) -> Result<Page> {
-        let card = card(source, &mut rendered);
-        let values = values(source.post(), &card, &rendered, checks);
+        let card = card(source, &mut parts);
+        let values = values(source.post(), &card, &parts, checks);
         let (mut files, mut front_page) = (Vec::new(), None);
         if source.slug == "index" {
             // It heads the list of posts, and is written with that.
@@ -51,21 +53,22 @@ impl Page {
             let html = fill_template(site, source, values)?;
             files.push(site.destination.stage(&source.page(), html.as_bytes())?);
         }
-        for (path, text) in &rendered.files {
-            files.push(site.destination.stage(path, text.as_bytes())?);
+        let sections = text::sections(&document);
+        for (path, text) in html::figure_files(&source.slug, document.figures) {
+            files.push(site.destination.stage(&path, text.as_bytes())?);
         }
-        Ok(Page { entry: Entry { card, sections: rendered.sections, front_page }, files })
+        Ok(Page { entry: Entry { card, sections, front_page }, files })
     }
 
     /// The page's HTML alone, which goes nowhere.
     pub fn html(
         site: &SiteWriter,
         source: &PostSource,
-        mut rendered: Rendered,
+        mut parts: PageParts,
         checks: &Checks,
     ) -> Result<String> {
-        let card = card(source, &mut rendered);
-        fill_template(site, source, values(source.post(), &card, &rendered, checks))
+        let card = card(source, &mut parts);
+        fill_template(site, source, values(source.post(), &card, &parts, checks))
     }
 }
 
@@ -73,20 +76,19 @@ fn fill_template(site: &SiteWriter, source: &PostSource, values: Value) -> Resul
     site.theme.render("post.html", &site.globals.with_page(&source.page(), values))
 }
 
-fn card(source: &PostSource, rendered: &mut Rendered) -> Card {
+fn card(source: &PostSource, parts: &mut PageParts) -> Card {
     let post = source.post();
-    if rendered.title_html.is_empty() {
-        rendered.title = figure::plain(&source.outline.title);
-        rendered.title_html = escape(&rendered.title);
-        rendered.card_html.0 = rendered.title_html.clone();
+    if parts.title_html.is_empty() {
+        parts.title = figure::plain(&source.outline.title);
+        parts.title_html = escape(&parts.title);
+        parts.card_title_html = parts.title_html.clone();
     }
-    let (title_html, summary_html) = rendered.card_html.clone();
     Card {
         url: encode(&source.page()),
-        title: rendered.title.clone(),
-        title_html,
-        summary: rendered.summary.clone(),
-        summary_html,
+        title: parts.title.clone(),
+        title_html: parts.card_title_html.clone(),
+        summary: parts.summary.clone(),
+        summary_html: parts.card_summary_html.clone(),
         date: post.front.date.map(Into::into),
         authors: post.front.shared.authors.clone(),
         tags: Group::tags(&post.front),
@@ -97,12 +99,12 @@ fn card(source: &PostSource, rendered: &mut Rendered) -> Card {
     }
 }
 
-/// `checks` and `page` in the templates. `page` has the author's own keys, under the card's, under the rendered parts.
-fn values(post: &Post, card: &Card, rendered: &Rendered, checks: &Checks) -> Value {
+/// `checks` and `page` in the templates. `page` has the author's own keys, under the card's, under the parts.
+fn values(post: &Post, card: &Card, parts: &PageParts, checks: &Checks) -> Value {
     let shared = &post.front.shared;
     let title_id = post.title_target.map(|target| &post.targets[target].id);
     let rest = json!({ "extra": shared.extra, "lang": shared.lang, "title_id": title_id });
     let mut values = json!({ "checks": checks });
-    values["page"] = merged([json!(shared.extra), json!(card), json!(rendered), rest]);
+    values["page"] = merged([json!(shared.extra), json!(card), json!(parts), rest]);
     values
 }

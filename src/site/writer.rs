@@ -4,8 +4,8 @@ use super::globals::TemplateGlobals;
 use super::publish::{Destination, SiteFile};
 use crate::diagnostic::Result;
 use crate::disk::Digest;
+use crate::html::{self, Theme};
 use crate::project::{Catalog, Settings};
-use crate::render::{self, Theme};
 use serde_json::Value;
 
 pub struct SiteWriter {
@@ -36,7 +36,7 @@ impl SiteWriter {
     pub fn assets(&self) -> Result<Vec<SiteFile>> {
         let values = self.globals.with_page("assets/style.css", Value::Null);
         let style = self.theme.render("style.css", &values)?;
-        let files = render::ASSETS.iter().copied().chain([("style.css", style.as_bytes())]);
+        let files = html::ASSETS.iter().copied().chain([("style.css", style.as_bytes())]);
         files
             .map(|(name, bytes)| self.destination.stage(&format!("assets/{name}"), bytes))
             .collect()

@@ -220,6 +220,18 @@ fn the_search_reads_the_same_words_as_a_heading() {
 }
 
 #[test]
+fn the_search_keeps_words_apart_and_under_their_own_heading() {
+    let post =
+        "---\ntitle: Title\nsummary: Summary\n---\n\n- outer\n  - inner\n\n## Second\n\nlast\n";
+    let project = Project::with_post(post);
+    project.ok("posts/");
+    let search = project.read("site/assets/search-data.js");
+    let sections =
+        r##"[["","","outer inner"],["#second","Second","last"],["","","Summary Title"]]"##;
+    assert!(search.contains(sections), "{search}");
+}
+
+#[test]
 fn a_heading_is_typeset_once_for_the_page_and_its_contents() {
     let project =
         Project::with_post("# Title\n\n## A $\\newcommand{\\half}{0.5}\\half$\n\n## B $\\half$\n");

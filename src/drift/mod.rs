@@ -2,11 +2,11 @@
 
 mod plots;
 
-use super::Theme;
 use super::html::escape;
 use crate::check::record::{Change, Difference, Size};
 use crate::diagnostic::{Result, Source};
 use crate::disk::Digest;
+use crate::html::Theme;
 use plots::View;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
