@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 pub(super) struct Matching {
     /// All that is different, gone or new.
     pub unequal: Vec<Pair>,
-    /// Uses of inline values that are no drift, but could change unseen unless they are recorded.
+    /// Outputs that are no drift, but could change unseen unless they are recorded.
     pub unguarded: usize,
 }
 
@@ -36,11 +36,15 @@ pub(super) fn matching(record: &Record, new: &[Published]) -> Matching {
         let first_part = entry.parts.first().map_or("", |part| &part.name);
         groups.entry(key(entry.kind, name, first_part)).or_default().olds.push(index);
     }
+    let (mut pairs, mut unguarded) = (Vec::new(), 0);
     for (index, item) in new.iter().enumerate() {
+        if item.of_test_function && record.format == Format::First {
+            unguarded += usize::from(item.kind != Kind::Formatted);
+            continue;
+        }
         let key = key(item.kind, item.name.clone(), item.parts.first().map_or("", |part| &part.0));
         groups.entry(key).or_default().news.push(index);
     }
-    let (mut pairs, mut unguarded) = (Vec::new(), 0);
     for ((kind, ..), group) in groups {
         let (olds, news) = group.values(old, new);
         let found = if matches!(kind, Kind::Inline | Kind::Formatted) {

@@ -50,7 +50,10 @@ pub fn published<'a>(
                 let (cell, played) = (&post.cells[index], &transcript.cells[index]);
                 section += 1;
                 if cell.options.record {
-                    all.extend(of_cell(played, cell.label.as_deref(), cell.shows_output()));
+                    let (label, shows_output) = (cell.label.as_deref(), cell.shows_output());
+                    all.extend(of_cell(played, label, shows_output, false));
+                    let of_tests = of_cell(played, label, shows_output, true).into_iter();
+                    all.extend(of_tests.map(|item| Published { of_test_function: true, ..item }));
                 }
             }
             Step::Value(index) => {
@@ -70,11 +73,18 @@ pub fn published<'a>(
     all
 }
 
-fn of_cell<'a>(played: &'a Played, label: Option<&str>, shows_output: bool) -> Vec<Published<'a>> {
+/// What the cell's `#[test]` functions gave out if `of_tests`, else the rest.
+fn of_cell<'a>(
+    played: &'a Played,
+    label: Option<&str>,
+    shows_output: bool,
+    of_tests: bool,
+) -> Vec<Published<'a>> {
     let (mut sites, mut controls) = (Sites::default(), HashSet::new());
     let (mut printed, mut others) = (None, Vec::new());
     let outputs = if shows_output { &played.outputs[..] } else { &[] };
-    for (span, output) in outputs {
+    let is_test = |span: &Span| played.tests.iter().any(|test| test.span == *span);
+    for (span, output) in outputs.iter().filter(|(span, _)| is_test(span) == of_tests) {
         match output {
             Output::Printed(text) => printed.get_or_insert((*span, String::new())).1.push_str(text),
             Output::Shown { expression, value } => sites.add(Kind::Shown, *span, expression, value),
@@ -97,7 +107,11 @@ fn of_cell<'a>(played: &'a Played, label: Option<&str>, shows_output: bool) -> V
             Output::Inline(_) => {}
         }
     }
-    for (span, asserted) in &played.assertions {
+    let in_tests = Vec::from_iter(played.tests.iter().filter_map(|test| test.assertions.clone()));
+    for (index, (span, asserted)) in played.assertions.iter().enumerate() {
+        if in_tests.iter().any(|made| made.contains(&index)) != of_tests {
+            continue;
+        }
         let value = match &asserted.claim {
             Claim::Held(value) => value.clone(),
             Claim::Reference(comparison) => value_of(&comparison.numbers),

@@ -20,6 +20,8 @@ pub struct Published<'a> {
     pub(super) section: usize,
     /// Other entries imply it, so a record that lacks it lacks nothing.
     pub(super) is_implied: bool,
+    /// A `#[test]` function gave it out. Those did not run when format 1 was written.
+    pub(super) of_test_function: bool,
 }
 
 pub(super) enum Rows<'a> {
@@ -50,7 +52,16 @@ impl<'a> Published<'a> {
         span: Span,
         parts: Vec<(String, Rows<'a>)>,
     ) -> Self {
-        Published { kind, name, span, parts, plot: None, section: 0, is_implied: false }
+        Published {
+            kind,
+            name,
+            span,
+            parts,
+            plot: None,
+            section: 0,
+            is_implied: false,
+            of_test_function: false,
+        }
     }
 
     /// One whose only part has no name.

@@ -279,7 +279,9 @@ impl<'a> Reader<'a> {
         Some(format!("it had printed:\n{}", lines.join("\n")))
     }
 
+    /// The outputs of a `#[test]` function stand at its name, which tells them from the cell's own.
     fn show(&mut self, span: Span, output: Output) {
+        let span = self.test.map_or(span, |test| self.played().tests[test].span);
         self.played().outputs.push((span, output));
     }
 
