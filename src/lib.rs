@@ -9,7 +9,7 @@
 //! | [`solver`] | problem, method → run |
 //! | [`figure`] | a cell's calls → plot → scene → SVG |
 //! | [`cell`] | what cells call → events |
-//! | `dollar` | which dollars delimit a formula, in prose and in labels |
+//! | `tex` | where a formula or a comment starts, in prose and in labels |
 //! | `diagnostic` | span, message, hints → text for a terminal or for CI |
 //! | `disk` | digests, and files that are written whole or not at all |
 //! | `post` | text → front matter, prose and cells, all with spans |
@@ -35,7 +35,7 @@ pub mod solver;
 pub use cell::figure;
 
 #[cfg(feature = "draw")]
-mod dollar;
+mod tex;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -40,7 +40,7 @@ mod text;
 
 #[cfg(feature = "draw")]
 pub use {
-    crate::dollar::split_maths,
+    crate::tex::dollar::split_maths,
     csv::csv,
     drawing::{Drawing, draw},
     text::plain,

@@ -14,7 +14,6 @@
 
 pub mod bibliography;
 mod cell;
-mod dollar;
 mod limits;
 mod model;
 mod problems;

@@ -2,7 +2,7 @@
 
 use super::glyph::{Font, Glyph, NORMAL, width};
 use super::tex;
-use crate::dollar::split_maths;
+use crate::tex::dollar::split_maths;
 
 #[derive(Clone)]
 pub struct Label {

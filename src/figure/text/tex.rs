@@ -18,6 +18,10 @@ const BINARY_OPERATORS: &str = "+−±∓×⋅÷∘∪∩⊗⊕";
 const FUNCTION_APPLICATION: &str = "\u{2061}";
 
 pub fn typeset(tex: &str, font: Font) -> Result<Vec<Glyph>, String> {
+    // A label is one line, so a comment would take the rest of the formula.
+    if crate::tex::comment_start(tex).is_some() {
+        return Err("`%` starts a comment; write `\\%` for a percent sign".into());
+    }
     let settings = Settings::builder()
         .output(OutputFormat::Mathml)
         .strict(StrictSetting::Mode(StrictMode::Ignore))

@@ -40,6 +40,14 @@ pub fn formula_of(
         builder.problems.add(span, message, "split it, or see whether its end is missing");
         pieces.clear();
     }
+    if let Some(percent) = tex::percent_sign(&pieces) {
+        let hint = "write `\\%` for a percent sign, or put a space before a comment";
+        builder.problems.add(
+            percent,
+            "this `%` starts a comment, which hides the rest of its line",
+            hint,
+        );
+    }
     let pieces = tex::pieces_without_comments(pieces);
     Node::Formula(Formula { pieces, display, target: None })
 }

@@ -3,9 +3,8 @@
 use super::backticks::{Backticks, is_value, run_length};
 use super::layout::Layout;
 use super::{FormulaToken, Token, TokenKind, ValueToken, attributes};
-use crate::post::dollar;
 use crate::post::syntax::markdown::{first_line, starts_line};
-use crate::post::syntax::tex;
+use crate::tex::{self, dollar};
 use regex_lite::Regex;
 use std::collections::HashMap;
 use std::ops::Range;

@@ -1,41 +1,8 @@
 //! TeX's comments, which KaTeX would copy into a formula's MathML annotation.
 
+use crate::diagnostic::Span;
 use crate::post::Snippet;
-
-/// Where the first comment of `tex` starts.
-pub fn comment_start(tex: &str) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += tex[at..].find(['%', '\\'])?;
-        if tex[at..].starts_with('%') {
-            return Some(at);
-        }
-        at += 1 + command_length(&tex[at + 1..]);
-    }
-}
-
-/// The length of what follows a backslash, with an argument in which `%` is a character.
-fn command_length(rest: &str) -> usize {
-    let after = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    let name = &rest[..rest.len() - after.len()];
-    let (argument, closer) = match name {
-        "" => return rest.chars().next().map_or(0, char::len_utf8),
-        "verb" => {
-            let mut argument = after.strip_prefix('*').unwrap_or(after).chars();
-            let delimiter = argument.next();
-            (argument.as_str(), delimiter)
-        }
-        "url" | "href" | "htmlData" => match after.trim_start().strip_prefix('{') {
-            Some(argument) => (argument, Some('}')),
-            None => return name.len(),
-        },
-        _ => return name.len(),
-    };
-    let Some(closer) = closer else { return name.len() };
-    // An argument that is never closed is an error, for KaTeX to report.
-    let end = argument.find(closer).map_or(argument.len(), |at| at + closer.len_utf8());
-    rest.len() - argument.len() + end
-}
+use crate::tex::comment_start;
 
 /// `tex` without its comments, and whether it ends inside one.
 pub fn without_comments(tex: &Snippet) -> (Snippet, bool) {
@@ -71,14 +38,26 @@ pub fn pieces_without_comments(
     kept
 }
 
-#[cfg(test)]
-mod tests {
-    use super::comment_start;
-
-    #[test]
-    fn a_percent_sign_starts_a_comment_unless_a_command_takes_it() {
-        assert_eq!(comment_start(r"a % b"), Some(2));
-        assert_eq!(comment_start(r"\\% b"), Some(2));
-        assert_eq!(comment_start(r"5\% \verb|%| \url{a%20b}"), None);
+/// The first `%` that starts a comment but reads as a percent sign: `95% \pm 2`.
+pub fn percent_sign(pieces: &[(Snippet, Option<usize>)]) -> Option<Span> {
+    let mut in_comment = false;
+    for (index, (piece, _)) in pieces.iter().enumerate() {
+        let mut from = 0;
+        for line in piece.text.split_inclusive('\n') {
+            if !in_comment && let Some(at) = comment_start(line) {
+                let follows_value = index > 0 && from + at == 0;
+                let follows_number =
+                    follows_value || line[..at].ends_with(|c: char| c.is_ascii_digit());
+                // At the end of a line, it is TeX's way to join that line to the next.
+                let joins_lines = line.ends_with('\n') && line[at + 1..].trim().is_empty();
+                if follows_number && !joins_lines {
+                    return Some(piece.span(from + at..from + at + 1));
+                }
+                in_comment = true;
+            }
+            in_comment &= !line.ends_with('\n');
+            from += line.len();
+        }
     }
+    None
 }

@@ -1,3 +1,0 @@
-//! The rule for `$` is shared with the labels of figures.
-
-pub use crate::dollar::{closes, opens};
