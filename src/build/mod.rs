@@ -1,8 +1,8 @@
 //! A command's work on a project: from the posts' files to a report, a site or records.
 //!
 //! `policy` turns the command's goal into what each stage may do. `project` is the whole build, and
-//! `post` is each post's way through it, from top to bottom, as `schedule` orders it. `reuse` makes every decision to skip
-//! work, by what the `memo` and the `post_cache` have kept.
+//! `post` is each post's way through it, from top to bottom, as `schedule` orders it. `reuse` makes
+//! every decision to skip work, by what the `memo` and the `post_cache` have kept.
 
 mod accept;
 mod check;
