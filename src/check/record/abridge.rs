@@ -58,6 +58,11 @@ impl Record {
         }
         Record { format: Format::Second, origin, entries }
     }
+
+    /// How many outputs it guards. Formatted text is no output of its own.
+    pub fn outputs(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.kind != Kind::Formatted).count()
+    }
 }
 
 fn detail_of_figures(published: &[Published]) -> Detail {

@@ -2,8 +2,8 @@
 
 use super::compare::{self, aligned};
 use super::difference::{Difference, Precision, place};
-use super::entry::{Entry, Kind};
-use super::figure;
+use super::entry::{Entry, Kind, Part};
+use super::figure::{self, PANEL};
 use super::rows::Published;
 use super::size::Size;
 use crate::cell::numbers::thousands;
@@ -56,13 +56,24 @@ impl<'a> Change<'a> {
         if let (Some(old), Some(new)) = (old, new) {
             change.compare(old, new);
         }
-        change.differences.sort_by_key(|(_, difference)| Reverse(difference.size));
+        change.sort();
         change
     }
 
+    fn sort(&mut self) {
+        self.differences.sort_by_key(|(_, difference)| Reverse(difference.size));
+    }
+
+    /// Ranks it anew, for a post where numbers moved by rounding.
+    pub(super) fn rank_amid_rounding(&mut self) {
+        for (_, difference) in &mut self.differences {
+            difference.size = difference.size.doubted();
+        }
+        self.sort();
+    }
+
     fn compare(&mut self, old: &Entry, new: &Published) {
-        let olds = old.parts.iter();
-        let olds = Vec::from_iter(olds.map(|part| (&*part.name, part.rows.first().map(|r| &*r.1))));
+        let olds = Vec::from_iter(old.parts.iter().map(Part::heading));
         let firsts = Vec::from_iter(new.parts.iter().map(|(_, rows)| rows.get(0)));
         let news = new.parts.iter().zip(&firsts);
         let news = Vec::from_iter(news.map(|((name, _), first)| (name.as_str(), first.as_deref())));
@@ -111,8 +122,15 @@ impl<'a> Change<'a> {
 
     /// "figure `fig-paths`", "shown value `steps`".
     pub fn title(&self) -> String {
-        let new = self.new.map(|new| new.kind.title(&new.name));
-        new.or_else(|| self.old.map(|old| old.kind.title(&old.name))).unwrap_or_default()
+        match (self.old, self.new) {
+            (_, Some(new)) => {
+                let firsts = Vec::from_iter(new.parts.iter().map(|(_, rows)| rows.get(0)));
+                let parts = new.parts.iter().zip(&firsts);
+                title(new.kind, &new.name, parts.map(|((name, _), row)| (&**name, row.as_deref())))
+            }
+            (Some(old), None) => title(old.kind, &old.name, old.parts.iter().map(Part::heading)),
+            (None, None) => String::new(),
+        }
     }
 
     pub fn headline(&self) -> String {
@@ -120,6 +138,7 @@ impl<'a> Change<'a> {
             (None, _) => "is new",
             (_, None) => "is gone",
             _ if self.size().is_rounding() => "has changed, by rounding only",
+            _ if self.size().may_be_noise() => "has changed, perhaps by noise only",
             _ => "has changed",
         };
         format!("{} {what}", self.title())
@@ -202,6 +221,25 @@ impl<'a> Change<'a> {
             size: self.size(),
         }
     }
+}
+
+/// A record names untitled panels after the first, which would pass for the one that changed.
+fn title<'a>(
+    kind: Kind,
+    name: &str,
+    parts: impl Iterator<Item = (&'a str, Option<&'a str>)>,
+) -> String {
+    let mut parts = parts.peekable();
+    let is_untitled = kind == Kind::Figure && parts.peek().is_some_and(|part| part.0 == PANEL);
+    let panels = parts.filter(|(part, _)| *part == PANEL);
+    let titles = Vec::from_iter(panels.map(|(_, row)| row?.strip_prefix("title: ")));
+    if !is_untitled || titles.len() < 2 || titles[0] != Some(name) {
+        return kind.title(name);
+    }
+    let quoted = titles.iter().flatten().take(3).map(|title| format!("`{}`", shortened(title, 40)));
+    let quoted = Vec::from_iter(quoted);
+    let more = if quoted.len() < titles.len() { ", …" } else { "" };
+    format!("the figure of {} panels ({}{more})", titles.len(), quoted.join(", "))
 }
 
 /// The words that place each part, which is given by its name and its first row.

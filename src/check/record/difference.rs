@@ -22,6 +22,8 @@ pub struct Difference {
     ulps: Option<u64>,
     at_least: Option<f64>,
     at_most: Option<f64>,
+    /// For a bound, the guess at the largest move by which it is ranked.
+    pub(super) ranked_as: Option<f64>,
     pub(super) precision: Precision,
     #[serde(rename = "rounding", serialize_with = "as_rounding")]
     pub size: Size,
@@ -127,8 +129,12 @@ impl Difference {
         if !bounds.is_empty() {
             words.push(format!("the largest move is {bounds}, which is only a bound"));
         }
+        words.extend(named("ranked as", self.ranked_as));
         if self.precision == Precision::Estimate {
             words.push("estimated from the record's sums".into());
+        }
+        if self.size.may_be_noise() {
+            words.push("may be noise".into());
         }
         words.join("; ")
     }

@@ -63,13 +63,6 @@ pub struct Block {
     pub sums: String,
 }
 
-impl Record {
-    /// How many outputs it guards. Formatted text is no output of its own.
-    pub fn outputs(&self) -> usize {
-        self.entries.iter().filter(|entry| entry.kind != Kind::Formatted).count()
-    }
-}
-
 impl Kind {
     pub(super) const ALL: [Kind; 9] = [
         Kind::Asserted,
@@ -122,6 +115,11 @@ impl Part {
     /// How many rows it stands for.
     pub fn count(&self) -> usize {
         self.blocks.last().map_or(self.rows.len(), |block| block.end)
+    }
+
+    /// Its name and its first row.
+    pub(super) fn heading(&self) -> (&str, Option<&str>) {
+        (&self.name, self.rows.first().map(|(_, row)| row.as_str()))
     }
 
     /// The rows that it keeps of `range`.

@@ -16,6 +16,7 @@ mod inline;
 mod matching;
 mod numbers;
 mod origin;
+mod peak;
 mod published;
 mod redraw;
 mod rows;

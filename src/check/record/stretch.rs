@@ -3,6 +3,7 @@
 use super::difference::{Difference, place};
 use super::entry::{Block, Part};
 use super::numbers::{self, brief};
+use super::peak::Peak;
 use super::rows::{Layout, Rows, extent, point};
 use super::size::{Class, ROUNDING, Setting, Size, noise_beside};
 use super::sums::{ColumnSums, Stretch, Sums, weight};
@@ -18,8 +19,8 @@ pub(super) fn differences(old: &Part, rows: &Rows, settings: &[Setting]) -> Vec<
             found.push(Hidden { old, block, rows, now, settings }.difference());
         }
     }
-    let (mut found, vague): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|difference| difference.size.class == Class::Real);
+    let is_sized = |found: &Difference| matches!(found.size.class, Class::Real | Class::MaybeNoise);
+    let (mut found, vague): (Vec<_>, Vec<_>) = found.into_iter().partition(is_sized);
     let (rounding, unknown) = vague.into_iter().partition(|found| found.size.is_rounding());
     found.extend([unknown, rounding].into_iter().filter_map(|alike| merged(alike, rows)));
     found
@@ -67,7 +68,8 @@ impl Hidden<'_> {
         let largest = moves.max_by_key(|found| found.size);
         let same_shape = sums.shape == self.now.shape();
         match largest {
-            Some(found) if same_shape || found.size.class == Class::Real => found,
+            Some(found) if same_shape => found,
+            Some(found) if found.size.class == Class::Real && !found.size.is_slight() => found,
             _ if same_shape => self.somewhere("moved by rounding", Size::default()),
             _ if matches!(self.now, Stretch::Points(_)) => {
                 self.somewhere("a NaN or an infinity came or went", Size::NOT_FINITE)
@@ -110,17 +112,38 @@ impl Hidden<'_> {
             }
         }
         let (beyond, at_most) = self.bounds(column, values).unzip();
-        let at_least = (net.abs().max(weighted.abs()) / count).max(beyond.unwrap_or(0.0));
+        let peak = Peak::of(net, weighted, values.len(), self.largest_kept_move(column));
+        let at_least = peak.at_least.max(beyond.unwrap_or(0.0));
+        let likely = peak.likely.min(at_most.unwrap_or(f64::INFINITY)).max(at_least);
         let subject = match self.rows {
             Rows::Points(data, _) => format!("values of {}", data.column_names[column]),
             Rows::Text(..) => "numbers".into(),
         };
         let net = if net.abs() <= rounding { 0.0 } else { net };
         let remark = format!("{subject} moved, and their sum by {}", brief(net, 3));
+        let mut size = Size::of_move(likely, self.base(column, largest), setting.single);
         // Rounding of every number, all one way, could add up to this much.
-        let class = if at_least > each * largest { Class::Real } else { Class::Unknown };
-        let size = Size::new(class, at_least / self.base(column, largest));
-        Some(self.somewhere(&remark, size).bounded(Some(at_least), at_most))
+        if size.is_slight() && at_least <= each * largest {
+            size.class = Class::Unknown;
+        }
+        let mut found = self.somewhere(&remark, size).bounded(Some(at_least), at_most);
+        found.ranked_as = Some(likely);
+        Some(found)
+    }
+
+    /// Among the kept rows of this stretch and the two beside it.
+    fn largest_kept_move(&self, column: usize) -> f64 {
+        let (start, end) = (self.block.start, self.block.end);
+        let around = start.saturating_sub(end - start)..end + (end - start);
+        let values = |row: &str| match self.rows {
+            Rows::Points(..) => Vec::from_iter(point(row).nth(column)),
+            Rows::Text(..) => numbers::split(row).0.iter().map(|number| number.value()).collect(),
+        };
+        let moves = self.old.kept(around).iter().flat_map(|(index, then)| {
+            let now = self.rows.get(*index).unwrap_or_default();
+            values(then).into_iter().zip(values(&now)).map(|(old, new)| new - old)
+        });
+        numbers::scale(moves)
     }
 
     fn one_move(&self, column: usize, index: usize, new: f64, net: f64, error: f64) -> Difference {
@@ -128,7 +151,10 @@ impl Hidden<'_> {
         let (row, place) = self.locate(column, index);
         let mut found = Difference::estimate(place, old, new, error, self.settings[column]);
         // The sums moved by more than rounding, whatever the estimate's last digits are.
-        found.size.class = Class::Real;
+        if found.size.is_rounding() {
+            let single = self.settings[column].single;
+            found.size = Size::of_move(net.abs(), self.base(column, old.abs()), single);
+        }
         found.rows.push(row..row + 1);
         found.estimate = Some((column, old));
         found
@@ -166,7 +192,11 @@ impl Hidden<'_> {
         };
         let base = self.base(last, numbers::scale(columns[last].iter().copied()));
         if at_least > base * ROUNDING {
-            let size = Size::new(Class::Real, at_least / base);
+            let mut size = Size::of_move(at_least, base, false);
+            // A slight lower bound does not show that the move is slight.
+            if size.is_slight() {
+                size.class = Class::Unknown;
+            }
             return self.somewhere(remark, size).bounded(Some(at_least), Some(at_most));
         }
         self.somewhere(remark, Size::new(Class::Unknown, at_most)).bounded(None, Some(at_most))

@@ -39,6 +39,10 @@ impl<'a> Verdict<'a> {
                 (None, _) => verdict.new.push(Change::between(old, new)),
             }
         }
+        let has_rounding = |change: &Change| change.differences().any(|d| d.size.is_rounding());
+        if verdict.drift.iter().any(has_rounding) {
+            verdict.drift.iter_mut().for_each(Change::rank_amid_rounding);
+        }
         verdict.drift.sort_by_key(|change| Reverse(change.size()));
         verdict
     }

@@ -12,7 +12,7 @@ fn one_real_change_among_thirty_posts_of_rounding_comes_first() {
             "let (x, noise) = (f64::from_bits(0.1_f64.to_bits() + {}), {});\nshow!([x, noise]);\n\
              table([\"error\", \"time\"]).row((x, 1.0)).row((noise, {time})).show();",
             u8::from(moved),
-            if moved { "-2e-17" } else { "1e-17" },
+            if moved { "0.3 - 0.2 - 0.1" } else { "0.1 + 0.2 - 0.3" },
         ))
     };
     let project = Project::empty();
