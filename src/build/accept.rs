@@ -2,7 +2,7 @@
 
 use super::check::Outputs;
 use super::refs::Refs;
-use crate::check::record::{self, Record, Size, Verdict};
+use crate::check::record::{self, Findings, Record, Size};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::disk;
 use crate::project::{PostSource, Project};
@@ -23,7 +23,7 @@ pub fn write_record(
     let new = Record::new(outputs.origin.clone(), &published);
     let repeated = record::published(source.post(), second, &outputs.files);
     let mut problems: Vec<_> = second.problems().cloned().collect();
-    problems.extend(Verdict::of(&new, &repeated, true).unrepeated_errors(&source.source));
+    problems.extend(Findings::of(&new, &repeated, true).unrepeated_errors(&source.source));
     if !problems.is_empty() {
         return Err(problems);
     }
@@ -36,7 +36,7 @@ pub fn write_record(
         Err(_) => said("replaced a damaged or conflicted record".into()),
         Ok(None) if new.entries.is_empty() => Vec::new(),
         Ok(None) => said(format!("a new record of {}", counted(new.outputs(), "output"))),
-        Ok(Some(old)) => Verdict::of(old, &published, true).accepted(&source.source),
+        Ok(Some(old)) => Findings::of(old, &published, true).accepted(&source.source),
     };
     // New tools or code alone leave the file as it is, so that branches do not conflict in it.
     if !changes.is_empty() {

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::memo::KeptPage;
 use super::refs::Refs;
-use crate::check::record::{self, Origin, Record, Summary, Verdict, WrittenFile};
+use crate::check::record::{self, Findings, Origin, Record, Summary, WrittenFile};
 use crate::check::{self, References, Test};
 use crate::diagnostic::{Diagnostic, keep};
 use crate::drift::Drifted;
@@ -96,27 +96,27 @@ pub fn against_record(
     let Outputs { transcript, files, origin } = outputs;
     let published = record::published(post, transcript, files);
     let ran_through = transcript.finished && transcript.problems().next().is_none();
-    let verdict = Verdict::of(record, &published, ran_through);
+    let findings = Findings::of(record, &published, ran_through);
 
     // Only a run of all posts sees a file that another post writes.
     let is_alone_enough = files.iter().all(|file| refs.has_file(&file.name));
     let path = if is_alone_enough { &source.path } else { &cx.project.chosen };
     let command = || format!("docbuild accept {}", cx.project.typed(path));
-    let (recorded, unrecorded) = (verdict.recorded(), verdict.unrecorded());
+    let (recorded, unrecorded) = (findings.recorded(), findings.unrecorded());
     let mut comparison = Comparison { recorded, unrecorded, ..Comparison::default() };
-    if !verdict.drift.is_empty() {
+    if !findings.drift.is_empty() {
         let causes = record::causes(record, post, origin);
         let first = if ran_through { "" } else { "mend the post's failures first; then, " };
         let advice = format!("{first}if this is intended, run `{}`", command());
         let failures = transcript.problems().map(|failure| failure.message.clone()).collect();
-        problems.extend(verdict.drift_errors(text, &causes, &advice));
-        comparison.drift = verdict.drift.iter().map(|change| change.summary(text)).collect();
+        problems.extend(findings.drift_errors(text, &causes, &advice));
+        comparison.drift = findings.drift.iter().map(|change| change.summary(text)).collect();
         let remarks = [failures, causes, vec![advice]].concat();
-        comparison.drifted = Some(Drifted::new(text, &verdict.drift, &remarks));
+        comparison.drifted = Some(Drifted::new(text, &findings.drift, &remarks));
     }
     if cx.policy.requires_records && ran_through && unrecorded > 0 {
         let hint = format!("run `{}`, and commit the record", command());
-        let errors = verdict.unrecorded_errors(text, stored.is_some());
+        let errors = findings.unrecorded_errors(text, stored.is_some());
         problems.extend(errors.into_iter().map(|error| error.hint(&hint)));
     }
     comparison

@@ -1,6 +1,6 @@
 //! Today's outputs as a record, with long parts cut down to a sample and its stretches.
 
-use super::entry::{Block, Entry, Format, Kind, Origin, Part, Record};
+use super::entry::{Block, Format, Kind, Origin, Part, Record, RecordEntry};
 use super::inline;
 use super::rows::{Published, Rows};
 use crate::figure::{Dataset, Grid};
@@ -37,7 +37,7 @@ impl Record {
                 Rows::Points(..) => abridged(name, rows, detail),
             };
             let parts = item.parts.iter().map(part).collect();
-            Entry { kind: item.kind, name: item.name.clone(), parts }
+            RecordEntry { kind: item.kind, name: item.name.clone(), parts }
         };
         let in_prose = |item: &&Published| matches!(item.kind, Kind::Inline | Kind::Formatted);
         let mut entries: Vec<_> =

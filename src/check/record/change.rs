@@ -2,7 +2,7 @@
 
 use super::compare::{self, aligned};
 use super::difference::{Difference, Precision, place};
-use super::entry::{Entry, Kind, Part};
+use super::entry::{Kind, Part, RecordEntry};
 use super::figure::{self, PANEL};
 use super::rows::Published;
 use super::size::Size;
@@ -17,7 +17,7 @@ const MOST_IN_JSON: usize = 20;
 
 /// With no `old`, the output is new. With no `new`, it is gone.
 pub struct Change<'a> {
-    pub(super) old: Option<&'a Entry>,
+    pub(super) old: Option<&'a RecordEntry>,
     pub new: Option<&'a Published<'a>>,
     /// The largest first, each with the index of today's part that it is in.
     pub(super) differences: Vec<(Option<usize>, Difference)>,
@@ -51,7 +51,7 @@ impl Summary {
 }
 
 impl<'a> Change<'a> {
-    pub(super) fn between(old: Option<&'a Entry>, new: Option<&'a Published<'a>>) -> Self {
+    pub(super) fn between(old: Option<&'a RecordEntry>, new: Option<&'a Published<'a>>) -> Self {
         let mut change = Change { old, new, differences: Vec::new(), pairs: Vec::new() };
         if let (Some(old), Some(new)) = (old, new) {
             change.compare(old, new);
@@ -72,7 +72,7 @@ impl<'a> Change<'a> {
         self.sort();
     }
 
-    fn compare(&mut self, old: &Entry, new: &Published) {
+    fn compare(&mut self, old: &RecordEntry, new: &Published) {
         let olds = Vec::from_iter(old.parts.iter().map(Part::heading));
         let firsts = Vec::from_iter(new.parts.iter().map(|(_, rows)| rows.get(0)));
         let news = new.parts.iter().zip(&firsts);
@@ -195,7 +195,7 @@ impl<'a> Change<'a> {
     /// What a value that is new or gone holds.
     pub fn lone_value(&self) -> Option<String> {
         let (verb, rows, count) = match (self.old, self.new) {
-            (Some(Entry { kind, parts, .. }), None) if *kind != Kind::Figure => {
+            (Some(RecordEntry { kind, parts, .. }), None) if *kind != Kind::Figure => {
                 let part = parts.last()?;
                 let rows = part.rows.iter().enumerate().take_while(|(at, (index, _))| at == index);
                 ("was", Vec::from_iter(rows.map(|(_, (_, row))| row.as_str())), part.count())

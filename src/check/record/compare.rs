@@ -4,7 +4,7 @@ use super::difference::{Difference, place};
 use super::entry::Part;
 use super::numbers::{self, Number};
 use super::rows::{Layout, Rows, point};
-use super::size::{Class, Setting, Size};
+use super::size::{Class, Size, Surroundings};
 use super::stretch;
 use crate::cell::numbers::thousands;
 use crate::diagnostic::shortened;
@@ -29,7 +29,7 @@ pub(super) fn aligned<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<Pai
 }
 
 pub(super) fn differences(old: &Part, rows: &Rows) -> Vec<Difference> {
-    let settings = settings(old, rows);
+    let surroundings = surroundings(old, rows);
     let mut found = Vec::new();
     match rows {
         // The points of a grid at another resolution are other points.
@@ -43,7 +43,7 @@ pub(super) fn differences(old: &Part, rows: &Rows) -> Vec<Difference> {
             let then: Vec<_> = old.rows.iter().map(|(_, row)| row).collect();
             for (a, b) in aligned(&then, &Vec::from_iter(now)) {
                 if let (Some(a), Some(b)) = (a, b) {
-                    found.extend(in_row(rows, layout, b, (then[a], &now[b]), settings[0]));
+                    found.extend(in_row(rows, layout, b, (then[a], &now[b]), surroundings[0]));
                     continue;
                 }
                 let place = b.map(|b| rows.place_of_row(b)).unwrap_or_default();
@@ -53,7 +53,7 @@ pub(super) fn differences(old: &Part, rows: &Rows) -> Vec<Difference> {
         }
         Rows::Text(now, layout) => {
             for (index, then) in old.kept(0..now.len()) {
-                found.extend(in_row(rows, layout, *index, (then, &now[*index]), settings[0]));
+                found.extend(in_row(rows, layout, *index, (then, &now[*index]), surroundings[0]));
             }
         }
         Rows::Points(..) => {
@@ -62,12 +62,12 @@ pub(super) fn differences(old: &Part, rows: &Rows) -> Vec<Difference> {
                 let cells = then.split(' ').zip(now.split(' ')).enumerate();
                 for (column, (a, b)) in cells.filter(|(_, (a, b))| a != b) {
                     let place = rows.place_of_cell(*index, column);
-                    found.push(Difference::number(place, a, b, settings[column]));
+                    found.push(Difference::number(place, a, b, surroundings[column]));
                 }
             }
         }
     }
-    found.extend(stretch::differences(old, rows, &settings));
+    found.extend(stretch::differences(old, rows, &surroundings));
     let names_its_rows = matches!(rows, Rows::Text(_, Layout::Fields)) && old.blocks.is_empty();
     if old.count() != rows.count() && !names_its_rows {
         found.insert(0, recounted(old, rows));
@@ -82,7 +82,7 @@ fn recounted(old: &Part, rows: &Rows) -> Difference {
 }
 
 /// One for each column of points, or one for all of a text.
-fn settings(old: &Part, rows: &Rows) -> Vec<Setting> {
+fn surroundings(old: &Part, rows: &Rows) -> Vec<Surroundings> {
     let kept = || old.rows.iter().map(|(_, row)| row);
     match rows {
         Rows::Text(_, layout) => {
@@ -90,16 +90,16 @@ fn settings(old: &Part, rows: &Rows) -> Vec<Setting> {
             let floats = all.filter(|number| !number.is_integer());
             let scale = numbers::scale(floats.map(|number| number.value()));
             let single = matches!(layout, Layout::Items { single: true });
-            vec![Setting { scale, linear: false, single }]
+            vec![Surroundings { scale, linear: false, single }]
         }
         Rows::Points(data, _) => {
-            let setting = |column| {
+            let around = |column| {
                 let linear = rows.is_linear(column);
                 let scale = numbers::scale(kept().filter_map(|row| point(row).nth(column)));
                 // A log axis shows the smallest numbers as plainly as the largest.
-                Setting { scale: if linear { scale } else { 0.0 }, linear, single: false }
+                Surroundings { scale: if linear { scale } else { 0.0 }, linear, single: false }
             };
-            (0..data.columns.len()).map(setting).collect()
+            (0..data.columns.len()).map(around).collect()
         }
     }
 }
@@ -109,7 +109,7 @@ fn in_row(
     layout: &Layout,
     index: usize,
     (old, new): (&str, &str),
-    setting: Setting,
+    around: Surroundings,
 ) -> Vec<Difference> {
     if old == new {
         return Vec::new();
@@ -120,17 +120,17 @@ fn in_row(
         Layout::Table(columns) if [old, new].map(|row| cells(row).len()) == [columns.len(); 2] => {
             let pairs = cells(old).into_iter().zip(cells(new)).enumerate();
             let in_cell = |(column, (old, new)): (usize, _)| {
-                let setting = Setting { single: columns[column].1, ..setting };
-                in_text(&rows.place_of_cell(index, column), old, new, setting)
+                let around = Surroundings { single: columns[column].1, ..around };
+                in_text(&rows.place_of_cell(index, column), old, new, around)
             };
             pairs.filter(|(_, (old, new))| old != new).flat_map(in_cell).collect()
         }
-        _ => in_text(&rows.place_of_row(index), old, new, setting),
+        _ => in_text(&rows.place_of_row(index), old, new, around),
     }
 }
 
 /// Each number that moved or, if the words around them changed, the whole text.
-fn in_text(row: &str, old: &str, new: &str, setting: Setting) -> Vec<Difference> {
+fn in_text(row: &str, old: &str, new: &str, around: Surroundings) -> Vec<Difference> {
     let ((olds, old_end), (news, new_end)) = (numbers::split(old), numbers::split(new));
     // The padding of a column changes with the length of its numbers.
     let same_words = |(a, b): (&Number, &Number)| a.lead.trim() == b.lead.trim();
@@ -150,7 +150,7 @@ fn in_text(row: &str, old: &str, new: &str, setting: Setting) -> Vec<Difference>
             };
             let which =
                 if olds.len() > 1 { format!("number {}", index + 1) } else { String::new() };
-            found.push(Difference::number(place(&[row, &which, &after]), a.text, b.text, setting));
+            found.push(Difference::number(place(&[row, &which, &after]), a.text, b.text, around));
         }
     }
     if !same_words || found.is_empty() {

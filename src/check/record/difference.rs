@@ -1,7 +1,7 @@
 //! One place where an output differs from the record.
 
 use super::numbers::{brief, is_integer};
-use super::size::{Class, Setting, Size};
+use super::size::{Class, Size, Surroundings};
 use crate::cell::assert::distance;
 use crate::check::distance::{parse, ulps};
 use crate::diagnostic::shortened;
@@ -56,15 +56,15 @@ fn as_rounding<S: serde::Serializer>(size: &Size, serializer: S) -> Result<S::Ok
 
 impl Difference {
     /// Between two numbers, as they are written.
-    pub(super) fn number(place: String, old: &str, new: &str, setting: Setting) -> Self {
-        let (Some(a), Some(b)) = (parse(old, setting.single), parse(new, setting.single)) else {
+    pub(super) fn number(place: String, old: &str, new: &str, around: Surroundings) -> Self {
+        let (Some(a), Some(b)) = (parse(old, around.single), parse(new, around.single)) else {
             return Difference::text(place, Some(old), Some(new));
         };
         if ulps(a, b) == Some(0) {
             return Difference::text(place, Some(old), Some(new));
         }
         let (x, y, absolute) = (a.to_f64(), b.to_f64(), distance(a, b));
-        let mut size = Size::of(x, y, setting);
+        let mut size = Size::of(x, y, around);
         let mut ulps = ulps(a, b).filter(|&count| count <= FEW_ULPS && (y - x).is_finite());
         if is_integer(old) && is_integer(new) {
             (size, ulps) = (Size::new(Class::Real, absolute / x.abs().max(1.0)), None);
@@ -99,7 +99,13 @@ impl Difference {
     }
 
     /// A move to `new`, from an `old` that is known to within `error`.
-    pub(super) fn estimate(place: String, old: f64, new: f64, error: f64, at: Setting) -> Self {
+    pub(super) fn estimate(
+        place: String,
+        old: f64,
+        new: f64,
+        error: f64,
+        at: Surroundings,
+    ) -> Self {
         let known = |digits: &usize| {
             brief(old, *digits).parse().is_ok_and(|short: f64| (short - old).abs() <= error)
         };

@@ -8,7 +8,7 @@ use std::ops::Range;
 pub struct Record {
     pub format: Format,
     pub origin: Origin,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<RecordEntry>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum Format {
 pub type Origin = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Entry {
+pub struct RecordEntry {
     pub kind: Kind,
     /// An expression, a label, a title or a path.
     pub name: String,

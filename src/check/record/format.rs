@@ -1,6 +1,6 @@
 //! The record as text. `docs/drift.md` describes it; what a release wrote, every later one reads.
 
-use super::entry::{Block, Entry, Format, Kind, Part, Record};
+use super::entry::{Block, Format, Kind, Part, Record, RecordEntry};
 use super::sums::Sums;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use std::borrow::Cow;
@@ -122,7 +122,7 @@ impl Record {
             None => Cow::Borrowed(text),
         };
         if let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.word() == mark) {
-            self.entries.push(Entry { kind, name: text.into(), parts: Vec::new() });
+            self.entries.push(RecordEntry { kind, name: text.into(), parts: Vec::new() });
             return Some(());
         } else if mark == "from" {
             let (key, value) = text.rsplit_once(": ")?;
@@ -158,7 +158,7 @@ impl Record {
 }
 
 /// Whether each part's blocks, or else its rows, leave nothing out.
-fn is_whole(entry: &Entry) -> bool {
+fn is_whole(entry: &RecordEntry) -> bool {
     let covered = |part: &Part| {
         let starts = std::iter::once(0).chain(part.blocks.iter().map(|block| block.end));
         part.blocks

@@ -4,7 +4,7 @@
 //! order count, so that two of them cannot swap values unseen.
 
 use super::compare::{Pair, aligned};
-use super::entry::{Entry, Format, Kind, Part, Record};
+use super::entry::{Format, Kind, Part, Record, RecordEntry};
 use super::inline;
 use super::rows::{Published, Rows};
 use crate::post::rust;
@@ -81,7 +81,7 @@ pub(super) fn matching(record: &Record, new: &[Published]) -> Matching {
 }
 
 /// Whether two figures have the same axes and series, or two tables the same headers.
-fn has_same_frame(old: &Entry, new: &Published) -> bool {
+fn has_same_frame(old: &RecordEntry, new: &Published) -> bool {
     let names = old.parts.iter().map(|part| &part.name);
     names.eq(new.parts.iter().map(|(name, _)| name))
         && new.parts.iter().zip(&old.parts).take(1).all(|((_, rows), part)| rows.are_as(part))
@@ -94,7 +94,7 @@ fn key(kind: Kind, name: String, first_part: &str) -> (Kind, String, &str) {
 
 impl Namesakes {
     /// A number for each entry and each output, which is the same for those that hold the same.
-    fn values(&self, old: &[Entry], new: &[Published]) -> (Vec<usize>, Vec<usize>) {
+    fn values(&self, old: &[RecordEntry], new: &[Published]) -> (Vec<usize>, Vec<usize>) {
         // Every record keeps the ends of a part, so these narrow the search.
         let ends_of_part = |part: &Part| {
             let row = |row: Option<&(usize, String)>| row.map(|(_, text)| text.clone());
@@ -106,7 +106,7 @@ impl Namesakes {
         let mut known = HashMap::new();
         let mut by_ends: HashMap<_, Vec<usize>> = HashMap::new();
         let value_of_entry = |&index: &usize| {
-            let Entry { kind, parts, .. } = &old[index];
+            let RecordEntry { kind, parts, .. } = &old[index];
             let content = parts.iter().map(|Part { name, rows, blocks }| {
                 (if *kind == Kind::Inline { "" } else { name.as_str() }, rows, blocks)
             });

@@ -24,7 +24,7 @@ pub struct WrittenFile {
 }
 
 /// All that one place in one cell gave out, which in a loop is many values.
-struct Site {
+struct CallValues {
     kind: Kind,
     name: String,
     span: Span,
@@ -33,9 +33,9 @@ struct Site {
 }
 
 #[derive(Default)]
-struct Sites<'a> {
+struct Calls<'a> {
     index: HashMap<(Kind, Span, &'a str), usize>,
-    sites: Vec<Site>,
+    values: Vec<CallValues>,
 }
 
 pub fn published<'a>(
@@ -80,14 +80,14 @@ fn of_cell<'a>(
     shows_output: bool,
     of_tests: bool,
 ) -> Vec<Published<'a>> {
-    let (mut sites, mut controls) = (Sites::default(), HashSet::new());
+    let (mut calls, mut controls) = (Calls::default(), HashSet::new());
     let (mut printed, mut others) = (None, Vec::new());
     let outputs = if shows_output { &played.outputs[..] } else { &[] };
     let is_test = |span: &Span| played.tests.iter().any(|test| test.span == *span);
     for (span, output) in outputs.iter().filter(|(span, _)| is_test(span) == of_tests) {
         match output {
             Output::Printed(text) => printed.get_or_insert((*span, String::new())).1.push_str(text),
-            Output::Shown { expression, value } => sites.add(Kind::Shown, *span, expression, value),
+            Output::Shown { expression, value } => calls.add(Kind::Shown, *span, expression, value),
             Output::Plot(plot) => {
                 let name = label.unwrap_or(plot.title()).into();
                 let item = Published::new(Kind::Figure, name, *span, figure::parts(plot));
@@ -116,24 +116,30 @@ fn of_cell<'a>(
             Claim::Held(value) => value.clone(),
             Claim::Reference(comparison) => value_of(&comparison.numbers),
         };
-        sites.add(Kind::Asserted, *span, &asserted.expression, &value.into());
+        calls.add(Kind::Asserted, *span, &asserted.expression, &value.into());
     }
     let printed = printed
         .map(|(span, text)| Published::bare(Kind::Printed, String::new(), span, lines(&text)));
-    let values = sites.sites.into_iter().map(|Site { kind, name, span, single, rows }| {
+    let values = calls.values.into_iter().map(|CallValues { kind, name, span, single, rows }| {
         Published::bare(kind, name, span, Rows::Text(rows, Layout::Items { single }))
     });
     printed.into_iter().chain(values).chain(others).collect()
 }
 
-impl<'a> Sites<'a> {
+impl<'a> Calls<'a> {
     fn add(&mut self, kind: Kind, span: Span, expression: &'a str, value: &Exact) {
         let index = *self.index.entry((kind, span, expression)).or_insert_with(|| {
             let name = rust::canonical(expression);
-            self.sites.push(Site { kind, name, span, single: value.single, rows: Vec::new() });
-            self.sites.len() - 1
+            self.values.push(CallValues {
+                kind,
+                name,
+                span,
+                single: value.single,
+                rows: Vec::new(),
+            });
+            self.values.len() - 1
         });
-        self.sites[index].rows.extend(inline::rows_of(&value.text));
+        self.values[index].rows.extend(inline::rows_of(&value.text));
     }
 }
 

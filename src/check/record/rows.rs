@@ -1,7 +1,7 @@
 //! An output of today's run in full, as parts made of rows, and the words for places in it.
 
 use super::difference::place;
-use super::entry::{Entry, Kind, Part};
+use super::entry::{Kind, Part, RecordEntry};
 use super::numbers::brief;
 use super::sums::Stretch;
 use crate::cell::numbers::thousands;
@@ -70,7 +70,7 @@ impl<'a> Published<'a> {
     }
 
     /// Whether `entry` is a record of this very output, whatever the two are called.
-    pub(super) fn is_as(&self, entry: &Entry) -> bool {
+    pub(super) fn is_as(&self, entry: &RecordEntry) -> bool {
         let same = |((name, rows), part): (&(String, Rows), &Part)| {
             (*name == part.name || self.kind == Kind::Inline) && rows.are_as(part)
         };

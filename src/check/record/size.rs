@@ -37,7 +37,7 @@ pub(super) enum Class {
 
 /// What a number stands among.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Setting {
+pub(super) struct Surroundings {
     /// The largest magnitude among its neighbours.
     pub scale: f64,
     /// It is drawn on a linear axis, where a move is as large as its share of `scale`.
@@ -78,11 +78,11 @@ impl Size {
     }
 
     /// Of a move from one float to another.
-    pub(super) fn of(old: f64, new: f64, setting: Setting) -> Size {
+    pub(super) fn of(old: f64, new: f64, around: Surroundings) -> Size {
         if !old.is_finite() || !new.is_finite() {
             return Size::NOT_FINITE;
         }
-        let Setting { scale, linear, single } = setting;
+        let Surroundings { scale, linear, single } = around;
         let (moved, larger) = ((new - old).abs(), old.abs().max(new.abs()));
         if moved == 0.0 {
             return Size::default();
@@ -159,7 +159,7 @@ mod tests {
     use super::*;
 
     fn beside(scale: f64, old: f64, new: f64) -> Size {
-        Size::of(old, new, Setting { scale, ..Setting::default() })
+        Size::of(old, new, Surroundings { scale, ..Surroundings::default() })
     }
 
     #[test]
@@ -212,7 +212,7 @@ mod tests {
             beside(0.0, 2e-11, 3e-11),
             beside(0.0, 1.0, 1.0 + 1e-9),
             beside(0.0, 1.0, 1.0 + 1e-7).doubted(),
-            beside(0.0, 0.0, 2_f64.powi(-32)),
+            beside(0.0, 0.0, 2e6_f64.next_up() - 2e6),
             beside(0.0, 2e-11, 5e-11).doubted(),
             beside(1.0, 1.0, 1.0_f64.next_up()),
         ];

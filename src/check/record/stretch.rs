@@ -5,18 +5,22 @@ use super::entry::{Block, Part};
 use super::numbers::{self, brief};
 use super::peak::Peak;
 use super::rows::{Layout, Rows, extent, point};
-use super::size::{Class, ROUNDING, Setting, Size, noise_beside};
+use super::size::{Class, ROUNDING, Size, Surroundings, noise_beside};
 use super::sums::{ColumnSums, Stretch, Sums, weight};
 
-/// `settings` has one for each column.
-pub(super) fn differences(old: &Part, rows: &Rows, settings: &[Setting]) -> Vec<Difference> {
+/// `surroundings` has one for each column.
+pub(super) fn differences(
+    old: &Part,
+    rows: &Rows,
+    surroundings: &[Surroundings],
+) -> Vec<Difference> {
     let mut found = Vec::new();
     for block in &old.blocks {
         let Some(mut now) = rows.stretch(block.range()) else { break };
         // The moves of kept rows are known, so they are taken back, and what is left is hidden.
         restore(&mut now, block.start, old.kept(block.range()));
         if now.digest() != block.digest {
-            found.push(Hidden { old, block, rows, now, settings }.difference());
+            found.push(Hidden { old, block, rows, now, surroundings }.difference());
         }
     }
     let is_sized = |found: &Difference| matches!(found.size.class, Class::Real | Class::MaybeNoise);
@@ -55,7 +59,7 @@ struct Hidden<'a> {
     block: &'a Block,
     rows: &'a Rows<'a>,
     now: Stretch<'a>,
-    settings: &'a [Setting],
+    surroundings: &'a [Surroundings],
 }
 
 impl Hidden<'_> {
@@ -80,7 +84,7 @@ impl Hidden<'_> {
 
     /// None if the sums of this column moved by no more than rounding.
     fn by_sums(&self, column: usize, values: &[f64], old: ColumnSums) -> Option<Difference> {
-        let (new, setting) = (ColumnSums::of(values, old.logs.is_some()), self.settings[column]);
+        let (new, around) = (ColumnSums::of(values, old.logs.is_some()), self.surroundings[column]);
         let (net, weighted) = (new.plain - old.plain, new.weighted - old.weighted);
         if !net.is_finite() || !weighted.is_finite() {
             let size = Size::new(Class::Unknown, 0.0);
@@ -88,10 +92,10 @@ impl Hidden<'_> {
         }
         let count = values.len().max(1) as f64;
         let mass: f64 = values.iter().filter(|x| x.is_finite()).map(|x| x.abs()).sum();
-        let (each, share) = if setting.single { (1e-6, 1e-9) } else { (ROUNDING, 1e-14) };
+        let (each, share) = if around.single { (1e-6, 1e-9) } else { (ROUNDING, 1e-14) };
         let largest = numbers::scale(values.iter().copied());
         // Noise is seldom at its worst, and all of one sign, throughout a stretch.
-        let noise = if setting.linear { noise_beside(setting.scale, false) } else { 0.0 };
+        let noise = if around.linear { noise_beside(around.scale, false) } else { 0.0 };
         let rounding = each * largest + share * (mass + net.abs()) + noise * (1.0 + count / 16.0);
         if net.abs().max(weighted.abs()) <= rounding {
             // Each logarithm is about 1,000, and is rounded in its turn.
@@ -121,7 +125,7 @@ impl Hidden<'_> {
         };
         let net = if net.abs() <= rounding { 0.0 } else { net };
         let remark = format!("{subject} moved, and their sum by {}", brief(net, 3));
-        let mut size = Size::of_move(likely, self.base(column, largest), setting.single);
+        let mut size = Size::of_move(likely, self.base(column, largest), around.single);
         // Rounding of every number, all one way, could add up to this much.
         if size.is_slight() && at_least <= each * largest {
             size.class = Class::Unknown;
@@ -134,12 +138,12 @@ impl Hidden<'_> {
     /// Among the kept rows of this stretch and the two beside it.
     fn largest_kept_move(&self, column: usize) -> f64 {
         let (start, end) = (self.block.start, self.block.end);
-        let around = start.saturating_sub(end - start)..end + (end - start);
+        let nearby = start.saturating_sub(end - start)..end + (end - start);
         let values = |row: &str| match self.rows {
             Rows::Points(..) => Vec::from_iter(point(row).nth(column)),
             Rows::Text(..) => numbers::split(row).0.iter().map(|number| number.value()).collect(),
         };
-        let moves = self.old.kept(around).iter().flat_map(|(index, then)| {
+        let moves = self.old.kept(nearby).iter().flat_map(|(index, then)| {
             let now = self.rows.get(*index).unwrap_or_default();
             values(then).into_iter().zip(values(&now)).map(|(old, new)| new - old)
         });
@@ -149,10 +153,10 @@ impl Hidden<'_> {
     fn one_move(&self, column: usize, index: usize, new: f64, net: f64, error: f64) -> Difference {
         let old = if new.is_finite() { new - net } else { -net };
         let (row, place) = self.locate(column, index);
-        let mut found = Difference::estimate(place, old, new, error, self.settings[column]);
+        let mut found = Difference::estimate(place, old, new, error, self.surroundings[column]);
         // The sums moved by more than rounding, whatever the estimate's last digits are.
         if found.size.is_rounding() {
-            let single = self.settings[column].single;
+            let single = self.surroundings[column].single;
             found.size = Size::of_move(net.abs(), self.base(column, old.abs()), single);
         }
         found.rows.push(row..row + 1);
@@ -218,7 +222,7 @@ impl Hidden<'_> {
 
     /// What a move in this column is a share of.
     fn base(&self, column: usize, largest_here: f64) -> f64 {
-        let Setting { scale, linear, .. } = self.settings[column];
+        let Surroundings { scale, linear, .. } = self.surroundings[column];
         if linear && scale > 0.0 { scale } else { largest_here }
     }
 

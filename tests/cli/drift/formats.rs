@@ -1,7 +1,7 @@
 //! Each released format of the record. The files in `tests/cli/records/` are never rewritten.
 
 use crate::project::{Project, REPOSITORY, cell};
-use docbuild::check::record::{Origin, Record, Verdict, WrittenFile, published};
+use docbuild::check::record::{Findings, Origin, Record, WrittenFile, published};
 use docbuild::diagnostic::{Source, Span};
 use docbuild::post::{self, Shared};
 use docbuild::run::Transcript;
@@ -81,7 +81,7 @@ fn file_drift(old: &[u8], new: &[u8]) -> String {
     });
     let text = Record::new(Origin::new(), &old).to_string();
     let record = Record::parse(&Source::new("a.record", &text)).ok().unwrap();
-    let lines = Verdict::of(&record, &new, true).accepted(&source);
+    let lines = Findings::of(&record, &new, true).accepted(&source);
     lines.into_iter().map(|(_, line)| line + "\n").collect()
 }
 

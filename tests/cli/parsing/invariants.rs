@@ -1,7 +1,7 @@
 //! What holds for any text at all. The property tests and the fuzzers in `fuzz/` both check it.
 
 use docbuild::check::References;
-use docbuild::check::record::{Entry, Kind, Part, Record};
+use docbuild::check::record::{Kind, Part, Record, RecordEntry};
 use docbuild::diagnostic::{Diagnostic, Source};
 use docbuild::post::{self, Node, Post, Shared, Snippet};
 
@@ -34,7 +34,7 @@ pub fn record(text: &str) {
     let parse = |text: &str| Record::parse(&Source::new("a.record", text)).ok();
     let rows = text.split('|').map(String::from).enumerate().collect();
     let parts = vec![Part { name: text.into(), rows, blocks: Vec::new() }];
-    let entries = vec![Entry { kind: Kind::Shown, name: text.into(), parts }];
+    let entries = vec![RecordEntry { kind: Kind::Shown, name: text.into(), parts }];
     let made = Record { entries, ..Record::default() };
     let [first, second] = [1, 2].map(|n| parse(&format!("docbuild record format {n}\n{text}")));
     for record in [Some(made), first, second] {

@@ -2,7 +2,7 @@
 
 use super::invariants::{self, read};
 use docbuild::check::References;
-use docbuild::check::record::{Block, Entry, Kind, Part, Record};
+use docbuild::check::record::{Block, Kind, Part, Record, RecordEntry};
 use docbuild::diagnostic::Source;
 use docbuild::post::{Date, Node, Post, plain_text};
 use proptest::collection::vec;
@@ -202,7 +202,7 @@ proptest! {
         entries in vec(("(?s).{0,6}", vec(part(), 1..4)), 0..4),
         line_end in "[ \t]?\r?\n",
     ) {
-        let entry = |(name, parts)| Entry { kind: Kind::Table, name, parts };
+        let entry = |(name, parts)| RecordEntry { kind: Kind::Table, name, parts };
         let record = Record { entries: entries.into_iter().map(entry).collect(), ..Record::default() };
         let parse = |text: &str| Record::parse(&Source::new("a.record", text)).ok();
         let text = format!("\u{feff}{record}").replace('\n', &line_end);

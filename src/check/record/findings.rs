@@ -13,7 +13,7 @@ const MOST_LISTED: usize = 30;
 const MOST_ROUNDING: usize = 3;
 
 #[derive(Default)]
-pub struct Verdict<'a> {
+pub struct Findings<'a> {
     /// What is different or gone, the largest first.
     pub drift: Vec<Change<'a>>,
     new: Vec<Change<'a>>,
@@ -23,28 +23,28 @@ pub struct Verdict<'a> {
     outputs: usize,
 }
 
-impl<'a> Verdict<'a> {
+impl<'a> Findings<'a> {
     /// After a failure, what did not come out is not known to be gone: `ran_through` is false.
     pub fn of(record: &'a Record, published: &'a [Published<'a>], ran_through: bool) -> Self {
         let found = matching(record, published);
         let outputs = published.iter().filter(|item| item.kind != Kind::Formatted).count();
-        let mut verdict = Verdict { unguarded: found.unguarded, outputs, ..Verdict::default() };
+        let mut findings = Findings { unguarded: found.unguarded, outputs, ..Findings::default() };
         for (old, new) in found.unequal {
             let (old, new) = (old.map(|a| &record.entries[a]), new.map(|b| &published[b]));
             match (old, new) {
                 (Some(gone), None) if gone.kind == Kind::Formatted || !ran_through => {}
-                (Some(_), _) => verdict.drift.push(Change::between(old, new)),
+                (Some(_), _) => findings.drift.push(Change::between(old, new)),
                 (None, Some(item)) if item.is_implied => {}
-                (None, Some(item)) if may_lack(record.format, item.kind) => verdict.unguarded += 1,
-                (None, _) => verdict.new.push(Change::between(old, new)),
+                (None, Some(item)) if may_lack(record.format, item.kind) => findings.unguarded += 1,
+                (None, _) => findings.new.push(Change::between(old, new)),
             }
         }
         let has_rounding = |change: &Change| change.differences().any(|d| d.size.is_rounding());
-        if verdict.drift.iter().any(has_rounding) {
-            verdict.drift.iter_mut().for_each(Change::rank_amid_rounding);
+        if findings.drift.iter().any(has_rounding) {
+            findings.drift.iter_mut().for_each(Change::rank_amid_rounding);
         }
-        verdict.drift.sort_by_key(|change| Reverse(change.size()));
-        verdict
+        findings.drift.sort_by_key(|change| Reverse(change.size()));
+        findings
     }
 
     pub fn unrecorded(&self) -> usize {
