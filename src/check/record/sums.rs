@@ -8,6 +8,9 @@ use std::fmt;
 /// Magnitudes further apart than this hide each other's moves in a sum.
 const WIDE: f64 = 1e3;
 
+/// How every NaN enters a digest.
+const NAN: [u8; 8] = 0x7ff8_0000_0000_0000_u64.to_le_bytes();
+
 pub(super) enum Stretch<'a> {
     Text(Vec<&'a str>),
     /// By columns.
@@ -42,8 +45,11 @@ impl Stretch<'_> {
                 }
             }
             Stretch::Points(columns) => {
-                let bits = |x: &f64| if x.is_nan() { 0x7ff8 << 48 } else { x.to_bits() };
-                columns.iter().flatten().for_each(|x| bytes.extend(bits(x).to_le_bytes()));
+                for column in columns {
+                    let bytes_of = |x: f64| if x.is_nan() { NAN } else { x.to_le_bytes() };
+                    let all: Vec<[u8; 8]> = column.iter().map(|x| bytes_of(*x)).collect();
+                    bytes.extend_from_slice(all.as_flattened());
+                }
             }
         }
         Digest::of_bytes(&bytes).to_string()
