@@ -9,4 +9,4 @@ mod typed;
 mod types;
 mod view;
 
-pub use typed::{Typed, describe, formatted, variant};
+pub use typed::{Typed, delegate, describe, formatted, variant};

@@ -22,13 +22,30 @@ impl<'a> Typed<'a> {
 
 impl Debug for Typed<'_> {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
-        let start = with_draft(|draft| draft.text.len());
-        self.value.fmt(formatter)?;
-        if let Some(start) = start {
-            with_draft(|draft| draft.settle(start, self.type_name, formatter.precision()));
-        }
-        Ok(())
+        arranged(self.type_name, formatter, &|out| self.value.fmt(out))
     }
+}
+
+/// Stands for `value.fmt(out)` in an impl written by hand, which `write` does.
+pub fn delegate<T: ?Sized>(
+    value: &T,
+    out: &mut Formatter,
+    write: impl Fn(&T, &mut Formatter) -> fmt::Result,
+) -> fmt::Result {
+    arranged(std::any::type_name::<T>(), out, &|out| write(value, out))
+}
+
+fn arranged(
+    type_name: &'static str,
+    out: &mut Formatter,
+    write: &dyn Fn(&mut Formatter) -> fmt::Result,
+) -> fmt::Result {
+    let start = with_draft(|draft| draft.text.len());
+    write(out)?;
+    if let Some(start) = start {
+        with_draft(|draft| draft.settle(start, type_name, out.precision()));
+    }
+    Ok(())
 }
 
 /// Writes a struct or a variant as a derived `Debug` does. A tuple's fields have no `names`.

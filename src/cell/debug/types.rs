@@ -21,7 +21,7 @@ pub enum Type {
     },
     DynamicMatrix(Box<Type>),
     View(View),
-    /// A rotation, a decomposition or the like, in which each list of lists is a matrix.
+    /// A rotation, a decomposition, an iterator over matrices or the like, in which each list of lists is a matrix.
     Nalgebra,
     /// A struct or an enum. It is `ordered` if it is generic over ordered maps only.
     Unknown {
@@ -60,6 +60,7 @@ impl Type {
         let last = path.rsplit("::").next().unwrap_or(path);
         let known = match path.split("::").next() {
             _ if PRIMITIVES.split(' ').any(|primitive| primitive == name) => Some(Type::Plain),
+            Some("core" | "alloc" | "std") if is_iterator(path) => iterator(name),
             Some("core" | "alloc" | "std" | "hashbrown" | "indexmap") => standard(last, &arguments),
             Some("nalgebra") => nalgebra(last, &arguments),
             Some("docbuild") if last == "Rows" => Some(Type::Plain),
@@ -97,6 +98,56 @@ fn standard(name: &str, arguments: &[&str]) -> Option<Type> {
         }
         _ => return None,
     })
+}
+
+fn is_iterator(path: &str) -> bool {
+    let names = ["::iter::", "Iter", "Drain", "Keys", "Values"];
+    ["core::", "alloc::", "std::"].iter().any(|root| path.starts_with(root))
+        && names.iter().any(|name| path.contains(name))
+}
+
+/// std's iterators print what is left of their source, each in a layout of its own. So a list of
+/// lists there is a matrix if the source has no other lists.
+fn iterator(name: &str) -> Option<Type> {
+    let mut sources = Vec::new();
+    add_sources(name, &mut sources);
+    let is_scalar = |name: &str| {
+        PRIMITIVES.split(' ').any(|it| it == name)
+            || name == "alloc::string::String"
+            || name.starts_with("num_complex::Complex<")
+    };
+    let is_matrix = |name: &str| match Type::parse(name) {
+        Type::DynamicMatrix(_) => generic(name).1.first().is_some_and(|entry| is_scalar(entry)),
+        Type::List(item) if !matches!(*item, Type::FixedMatrix { .. }) => false,
+        Type::FixedMatrix { .. } | Type::List(_) => {
+            let storage = name.split_once("ArrayStorage<");
+            storage.is_some_and(|(_, arguments)| is_scalar(split(arguments, ',')[0]))
+        }
+        _ => false,
+    };
+    // It also prints an item, whose type a function may have changed.
+    let peeks = name.contains("Peekable<") && name.contains("Map");
+    if peeks {
+        None
+    } else if sources.iter().all(|name| Type::parse(name) == Type::Plain) {
+        Some(Type::Plain)
+    } else {
+        sources.iter().all(|name| is_scalar(name) || is_matrix(name)).then_some(Type::Nalgebra)
+    }
+}
+
+/// The types of the values that an iterator draws on, through its adapters.
+fn add_sources<'a>(name: &'a str, sources: &mut Vec<&'a str>) {
+    let name = name.trim_start_matches('&').trim_start_matches("mut ");
+    let (path, mut parts) = generic(name);
+    if let Some(fields) = enclosed(name, '(', ')') {
+        parts = split(fields, ',');
+    } else if name.ends_with("{{closure}}") || name.parse::<usize>().is_ok() {
+        return;
+    } else if !is_iterator(path) && !path.starts_with("core::ops::range::") {
+        return sources.push(name);
+    }
+    parts.into_iter().for_each(|part| add_sources(part, sources));
 }
 
 fn nalgebra(name: &str, arguments: &[&str]) -> Option<Type> {

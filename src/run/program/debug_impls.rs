@@ -55,7 +55,10 @@ impl Visit<'_> for DebugImpls<'_> {
 
     fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
         match &item.trait_ {
-            Some((path, _)) if is_debug(path) => WrittenImpl(&mut self.edits).visit_item_impl(item),
+            Some((path, _)) if is_debug(path) => {
+                WrittenImpl { edits: &mut self.edits, formatter: String::new() }
+                    .visit_item_impl(item)
+            }
             _ => visit::visit_item_impl(self, item),
         }
     }
@@ -192,17 +195,30 @@ impl Visit<'_> for Survey<'_> {
     }
 }
 
-/// Wraps what an impl written by hand passes to `.field(…)`, or to a `{:?}` of `write!`.
-struct WrittenImpl<'a>(&'a mut Vec<Edit>);
+/// Wraps what an impl written by hand passes to `.field(…)`, to `fmt`, or to a `{:?}` of `write!`.
+struct WrittenImpl<'a> {
+    edits: &'a mut Vec<Edit>,
+    /// What the impl calls its `Formatter`.
+    formatter: String,
+}
 
 impl WrittenImpl<'_> {
     fn wrap(&mut self, value: &Expr, opening: &str) {
         let place = range_of(value);
-        self.0.extend([Edit::insert(place.start, opening), Edit::insert(place.end, "))")]);
+        self.edits.extend([Edit::insert(place.start, opening), Edit::insert(place.end, "))")]);
     }
 }
 
 impl Visit<'_> for WrittenImpl<'_> {
+    fn visit_impl_item_fn(&mut self, method: &syn::ImplItemFn) {
+        if let Some(syn::FnArg::Typed(last)) = method.sig.inputs.last()
+            && let syn::Pat::Ident(name) = &*last.pat
+        {
+            self.formatter = name.ident.to_string();
+        }
+        visit::visit_impl_item_fn(self, method);
+    }
+
     fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
         visit::visit_expr_method_call(self, call);
         if let Some(value @ Expr::Reference(_)) = call.args.last()
@@ -210,6 +226,29 @@ impl Visit<'_> for WrittenImpl<'_> {
             && !is_name(&call.receiver, "self")
         {
             self.wrap(value, &format!("&{TYPED}(&("));
+        }
+        // The call stays a method call, since it may be that of `Display` or of the type itself.
+        if let (Some(out), 1) = (call.args.first(), call.args.len())
+            && call.method == "fmt"
+            && is_name(out, &self.formatter)
+        {
+            let (value, out, end) = (range_of(&call.receiver), range_of(out), range_of(call).end);
+            self.edits.extend([
+                Edit::insert(value.start, "::docbuild::cell::debug::delegate(&("),
+                Edit::replace(value.end..out.start, "), "),
+                Edit::replace(out.end..end, ", |__value, __out| (*__value).fmt(__out))"),
+            ]);
+        }
+    }
+
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        visit::visit_expr_call(self, call);
+        let (Expr::Path(function), Some(value)) = (&*call.func, call.args.first()) else { return };
+        let names = Vec::from_iter(function.path.segments.iter().map(|it| &it.ident));
+        if function.qself.is_none()
+            && matches!(names[..], [.., owner, name] if owner == "Debug" && name == "fmt")
+        {
+            self.wrap(value, &format!("&{TYPED}(&&("));
         }
     }
 
@@ -253,7 +292,7 @@ impl Visit<'_> for WrittenImpl<'_> {
         }
         let end = range_of(&arguments[arguments.len() - 1]).end;
         let pass = |name| Edit::insert(end, format!(", {name} = {TYPED}(&&{name})"));
-        self.0.extend(captured.into_iter().map(pass));
+        self.edits.extend(captured.into_iter().map(pass));
     }
 }
 
