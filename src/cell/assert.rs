@@ -1,8 +1,8 @@
 //! Assertions on numbers. Each sends its value to the record.
 
 use super::channel::send;
-use super::event::{Asserted, Claim, Comparison, Event, Scalar, Tolerance, Value};
-use super::harness::reached;
+use super::event::{Asserted, Claim, Comparison, Event, Reached, Scalar, Tolerance, Value};
+use super::harness::{COMPARED_NOTHING, reached};
 use super::numbers::{Number, Numbers};
 use std::cmp::Ordering;
 use std::fmt::Arguments;
@@ -94,7 +94,8 @@ pub fn near(
             entry(),
         );
     }
-    held(expression, value_of(&values));
+    COMPARED_NOTHING.set(values.is_empty());
+    record(expression, Claim::Held(value_of(&values)), !values.is_empty());
 }
 
 #[track_caller]
@@ -118,15 +119,19 @@ pub fn ordered(
 #[track_caller]
 pub fn reference(name: &str, expression: &str, value: &dyn Numbers, tolerance: Tolerance) {
     let comparison = Comparison { name: name.to_string(), numbers: flat(value), tolerance };
-    let claim = Claim::Reference(comparison);
-    reached();
-    send(Event::Asserted(Asserted { expression: expression.to_string(), claim }));
+    record(expression, Claim::Reference(comparison), true);
 }
 
 #[track_caller]
 pub fn held(expression: &str, value: Value) {
-    let claim = Claim::Held(value);
-    reached();
+    record(expression, Claim::Held(value), true);
+}
+
+#[track_caller]
+fn record(expression: &str, claim: Claim, has_compared: bool) {
+    if has_compared {
+        reached(Reached::Assertion);
+    }
     send(Event::Asserted(Asserted { expression: expression.to_string(), claim }));
 }
 

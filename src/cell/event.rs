@@ -24,8 +24,8 @@ pub enum Event {
     Enter(usize),
     /// The running cell's `#[test]` function with this index begins.
     EnterTest(usize),
-    /// A test or a `should_panic` cell is over. Says whether it reached an assertion.
-    Leave(bool),
+    /// A test or a `should_panic` cell is over.
+    Leave(Reached),
     Failed(Failed),
     /// The post reached its end.
     Finished,
@@ -35,6 +35,17 @@ pub enum Event {
     Plot(Plot),
     Table(Table),
     Control(Control),
+}
+
+/// The most that a test has reached, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reached {
+    Nothing,
+    /// A function that has assertions.
+    Function,
+    Assertion,
+    /// An assertion in the test's own code.
+    OwnAssertion,
 }
 
 #[derive(Clone, Debug)]
@@ -47,8 +58,10 @@ pub struct Failed {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
     Panic,
-    /// Another thread panicked, and nobody caught that.
+    /// Another thread panicked.
     Thread,
+    /// An assertion failed on another thread.
+    ThreadAssertion,
     Error,
     /// A test ended on a value that is or holds `false`.
     False,

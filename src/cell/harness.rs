@@ -1,13 +1,14 @@
 //! What a generated program calls around the author's code.
 
 use super::channel::{self, send, send_from};
-use super::event::{Event, Site};
+use super::event::{Event, Reached, Site};
 use super::failure::{Failure, Outcome};
 use super::{control, panics};
-use std::panic::{self, AssertUnwindSafe};
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe, Location};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 use std::thread;
 
 /// Names the folder that the host shares with the post.
@@ -18,8 +19,8 @@ pub const POST_VARIABLE: &str = "DOCBUILD_POST";
 /// The same under any `ulimit`, and roomy enough for large arrays.
 const STACK_SIZE: usize = 256 << 20;
 
-/// An assertion was reached, on any thread, since the running test began.
-static REACHED: AtomicBool = AtomicBool::new(false);
+/// What was [`Reached`], on any thread, since the running test began.
+static REACHED: AtomicU8 = AtomicU8::new(0);
 static AWAITS_THREADS: AtomicBool = AtomicBool::new(false);
 /// How many panics there were before the running step.
 static EARLIER_PANICS: AtomicUsize = AtomicUsize::new(0);
@@ -36,7 +37,7 @@ pub fn main(posts: &[fn() -> Outcome]) {
     panic::set_hook(Box::new(panics::remember));
     let run = move || match attempt(&mut post, || EARLIER_PANICS.load(Relaxed)) {
         Ok(()) => {
-            panics::uncaught(0).into_iter().for_each(Failure::report);
+            panics::of_other_threads(0).into_iter().for_each(Failure::report);
             send(Event::Finished);
         }
         Err(failure) => failure.report(),
@@ -51,12 +52,45 @@ pub fn enter(step: usize) {
     send_from(Site::default(), Event::Enter(step));
 }
 
-/// Stands before each assertion of a post that has tests.
+/// Stands before an assertion, or at the start of a function that has some.
 #[inline]
-pub fn reached() {
-    // Threads that only read the flag do not contend for it.
-    if !REACHED.load(Relaxed) {
-        REACHED.store(true, Relaxed);
+pub fn reached(level: Reached) {
+    // Threads that only read the level do not contend for it.
+    if REACHED.load(Relaxed) < level as u8 {
+        REACHED.fetch_max(level as u8, Relaxed);
+    }
+}
+
+thread_local! {
+    /// The assertion that is running had no numbers to compare.
+    pub(super) static COMPARED_NOTHING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Lives while an assertion runs, and so learns how that ends, whichever panic hook is set.
+pub struct Watch {
+    level: Reached,
+    location: &'static Location<'static>,
+    earlier_panics: usize,
+    was_unwinding: bool,
+}
+
+#[inline]
+#[track_caller]
+pub fn watch(level: Reached) -> Watch {
+    COMPARED_NOTHING.set(false);
+    let (earlier_panics, was_unwinding) = (panics::count(), thread::panicking());
+    Watch { level, location: Location::caller(), earlier_panics, was_unwinding }
+}
+
+impl Drop for Watch {
+    #[inline]
+    fn drop(&mut self) {
+        if thread::panicking() && !self.was_unwinding {
+            panics::assertion_failed(self.location, self.earlier_panics);
+        }
+        if !COMPARED_NOTHING.replace(false) {
+            reached(self.level);
+        }
     }
 }
 
@@ -69,6 +103,8 @@ pub fn await_threads() {
 pub fn test(index: usize, mut body: fn() -> Outcome) {
     send_from(Site::default(), Event::EnterTest(index));
     isolate_erased(&mut body);
+    // To a test fence around it, it is an assertion.
+    reached(Reached::Assertion);
 }
 
 /// Runs a step whose failure does not end the post: a test, or a cell that should panic.
@@ -79,16 +115,18 @@ pub fn isolate(body: impl FnOnce() -> Outcome) {
 }
 
 fn isolate_erased(body: &mut dyn FnMut() -> Outcome) {
-    let (reached_before, since) = (REACHED.swap(false, Relaxed), panics::count());
+    let (reached_before, since) = (REACHED.swap(0, Relaxed), panics::count());
     let threads = AWAITS_THREADS.load(Relaxed).then(panics::threads);
     let outcome = attempt(body, || since);
     threads.iter().for_each(panics::await_threads_but);
-    let of_threads = panics::uncaught(since);
+    let of_threads = panics::of_other_threads(since);
     match outcome {
         Ok(()) => of_threads.into_iter().for_each(Failure::report),
         Err(failure) => failure.report(),
     }
-    send_from(Site::default(), Event::Leave(REACHED.fetch_or(reached_before, Relaxed)));
+    let levels = [Reached::Nothing, Reached::Function, Reached::Assertion, Reached::OwnAssertion];
+    let level = levels[usize::from(REACHED.swap(reached_before, Relaxed))];
+    send_from(Site::default(), Event::Leave(level));
 }
 
 /// Runs the rest of a long post as a function of its own, which keeps compile time linear.

@@ -1,6 +1,6 @@
 //! What the value that a test ends on says of the test, decided by its type.
 
-use super::event::{Cause, Failed, Value};
+use super::event::{Cause, Failed, Reached, Value};
 use super::failure::{Failure, Outcome};
 use super::harness::reached;
 use super::show::{Probe, last};
@@ -8,6 +8,7 @@ use nalgebra::{Dim, Matrix, RawStorage};
 use std::any::type_name;
 use std::cell::{Cell, Ref, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, LinkedList, VecDeque};
+use std::error::Error;
 use std::fmt::Debug;
 use std::process::{ExitCode, ExitStatus};
 use std::rc::Rc;
@@ -32,7 +33,8 @@ macro_rules! judged {
     ($reference:ident) => {{
         use $crate::cell::verdict::answers::*;
         let probe = &&&$crate::cell::show::Probe($reference);
-        $crate::cell::verdict::objection(probe.finding(), probe.error_text())
+        let finding = (&probe).own_finding().unwrap_or_else(|| probe.finding());
+        $crate::cell::verdict::objection(finding, probe.error_text())
     }};
 }
 
@@ -43,7 +45,7 @@ pub enum Finding {
     True,
     /// It may hold a `false` or an error, in a type that cannot be searched.
     Unknown,
-    /// `None` where a `bool` was due.
+    /// `None`, as the whole value or where a `bool` was due.
     Missing,
     False,
     Error,
@@ -94,6 +96,8 @@ leaves! {
     AtomicBool => |cell| Search::<BOOLS>::search(&cell.load(Ordering::SeqCst));
     ExitCode => |code| if *code == ExitCode::SUCCESS { Finding::Nothing } else { Finding::Error };
     ExitStatus => |status| if status.success() { Finding::Nothing } else { Finding::Error };
+    dyn Error + '_, dyn Error + Send + Sync + '_, std::io::Error, std::num::ParseIntError,
+        std::num::ParseFloatError => |_| Finding::Error;
     (), char, str, String, f32, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize
         => |_| Finding::Nothing;
 }
@@ -164,6 +168,35 @@ fn unsearched(type_name: &str) -> Finding {
 pub mod answers {
     use super::*;
 
+    pub trait OwnFindingOfOption {
+        fn own_finding(&self) -> Option<Finding>;
+    }
+    pub trait OwnFindingOfError {
+        fn own_finding(&self) -> Option<Finding> {
+            Some(Finding::Error)
+        }
+    }
+    pub trait OwnFindingOfWrappedError {
+        fn own_finding(&self) -> Option<Finding> {
+            Some(Finding::Error)
+        }
+    }
+    pub trait OwnFindingOfOther {
+        fn own_finding(&self) -> Option<Finding> {
+            None
+        }
+    }
+
+    impl<T> OwnFindingOfOption for &&&Probe<'_, Option<T>> {
+        fn own_finding(&self) -> Option<Finding> {
+            self.0.is_none().then_some(Finding::Missing)
+        }
+    }
+    impl<T: Error + ?Sized> OwnFindingOfError for &&Probe<'_, T> {}
+    // Such as anyhow's, which is no `Error` itself.
+    impl<T: AsRef<dyn Error> + ?Sized> OwnFindingOfWrappedError for &Probe<'_, T> {}
+    impl<T: ?Sized> OwnFindingOfOther for Probe<'_, T> {}
+
     pub trait FindingOfAll {
         fn finding(&self) -> Finding;
     }
@@ -219,7 +252,7 @@ pub fn objection(finding: Finding, text: Option<&dyn Debug>) -> Option<Failed> {
     let cause = match finding {
         Finding::Nothing => return None,
         Finding::True => {
-            reached();
+            reached(Reached::OwnAssertion);
             return None;
         }
         Finding::Unknown => Cause::Unjudged,

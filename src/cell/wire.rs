@@ -93,7 +93,8 @@ enums! {
         5 Asserted(asserted), 6 Plot(plot), 7 Table(table), 8 Control(control),
         9 EnterTest(index), 10 Leave(reached)
     }
-    Cause { 0 Panic, 1 Thread, 2 Error, 3 False, 4 Unjudged }
+    Cause { 0 Panic, 1 Thread, 2 Error, 3 False, 4 Unjudged, 5 ThreadAssertion }
+    Reached { 0 Nothing, 1 Function, 2 Assertion, 3 OwnAssertion }
     Claim { 0 Held(value), 1 Reference(comparison) }
     Scalar { 0 Integer(n), 1 Single(x), 2 Double(x) }
 }

@@ -1,22 +1,57 @@
 //! Where a post asserts. A test that has assertions must reach one, so each says when it is reached.
 
-use super::edit::{Edit, range_of};
+use super::edit::Edit;
 use super::tokens::{Tokens, is_opener};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
-use syn::visit::{self, Visit};
 
-const REACHED: &str = "::docbuild::cell::harness::reached();";
-
-/// They show their arguments as text, so nothing may be inserted there.
-const QUOTING: [&str; 3] = ["show", "dbg", "stringify"];
+pub const HARNESS: &str = "::docbuild::cell::harness";
+pub const REACHED: &str = "::docbuild::cell::event::Reached";
 
 /// The assertions of one cell that run with the post, and not as it is compiled.
 #[derive(Default)]
 pub struct Assertions {
-    /// The index of the token that names each.
-    names: Vec<usize>,
-    pub edits: Vec<Edit>,
+    marked: Vec<Assertion>,
+    /// The names of those that a macro may show as text, which a mark would change.
+    quoted: Vec<usize>,
+}
+
+/// By the indices of its tokens.
+struct Assertion {
+    first: usize,
+    name: usize,
+    last: usize,
+    is_statement: bool,
+}
+
+/// What all of a post's cells say of its macros.
+pub struct Macros<'a> {
+    /// The words of all constants, and so the macros that they call.
+    in_constants: HashSet<&'a str>,
+    /// Those that may show their arguments as text.
+    quoting: HashSet<&'a str>,
+}
+
+impl<'a> Macros<'a> {
+    pub fn of(cells: &[Tokens<'a>]) -> Self {
+        let mut definitions = Vec::new();
+        for tokens in cells {
+            for index in 0..tokens.words.len() {
+                if let ["macro_rules", "!", name, _, ..] = tokens.words[index..] {
+                    definitions
+                        .push((name, &tokens.words[index..tokens.partner(index + 3).max(index)]));
+                }
+            }
+        }
+        let mut quoting = HashSet::from(["show", "dbg", "stringify"]);
+        loop {
+            let quotes = |word: &&str| quoting.contains(word) || is_assertion(word);
+            let next = definitions.iter().position(|(_, body)| body.iter().any(quotes));
+            let Some(next) = next else { break };
+            quoting.insert(definitions.swap_remove(next).0);
+        }
+        Macros { in_constants: cells.iter().flat_map(words_in_constants).collect(), quoting }
+    }
 }
 
 pub fn is_assertion(macro_name: &str) -> bool {
@@ -25,8 +60,7 @@ pub fn is_assertion(macro_name: &str) -> bool {
 }
 
 impl Assertions {
-    /// `in_constants` has the words of all the post's constants, and so the macros that they call.
-    pub fn find(tokens: &Tokens, is_module: bool, in_constants: &HashSet<&str>) -> Self {
+    pub fn find(tokens: &Tokens, is_module: bool, macros: &Macros) -> Self {
         let (words, mut found) = (&tokens.words, Assertions::default());
         // For each open bracket, whether it holds items, and whether it holds statements.
         let mut around = vec![(is_module, true)];
@@ -35,17 +69,20 @@ impl Assertions {
             let (holds_items, is_block) = around.last().copied().unwrap_or((false, false));
             match words[index..] {
                 _ if let Some(end) = end_of_constant(tokens, index) => index = end,
-                ["macro_rules", "!", name, _, ..] if in_constants.contains(name) => {
+                ["macro_rules", "!", name, _, ..] if macros.in_constants.contains(name) => {
                     index = tokens.partner(index + 3).max(index);
-                }
-                [name, "!", opener, ..] if is_opener(opener) && QUOTING.contains(&name) => {
-                    index = tokens.partner(index + 2);
                 }
                 [name, "!", opener, ..] if is_opener(opener) && is_assertion(name) => {
                     if !holds_items {
                         found.mark(tokens, index, is_block);
                     }
                     index = tokens.partner(index + 2);
+                }
+                [name, "!", opener, ..] if is_opener(opener) && macros.quoting.contains(name) => {
+                    let end = tokens.partner(index + 2);
+                    let asserts = |&at: &usize| is_assertion(words[at]) && words[at + 1] == "!";
+                    found.quoted.extend((index..end).filter(asserts));
+                    index = end;
                 }
                 ["(" | "[", ..] => around.push((false, false)),
                 ["{", ..] => around.push((matches!(words[..index], [.., "mod", _]), true)),
@@ -69,22 +106,105 @@ impl Assertions {
                 _ => break,
             };
         }
-        let Range { start, end } = tokens.bytes(first, last);
-        self.names.push(name);
-        // A block would hide the names that an author's own macro binds.
         let starts_statement = is_in_block && matches!(words[..first], [] | [.., ";" | "{" | "}"]);
-        if starts_statement && words.get(last + 1) == Some(&";") {
-            self.edits.push(Edit::insert(start, REACHED));
-        } else {
-            self.edits
-                .extend([Edit::insert(start, format!("{{ {REACHED}")), Edit::insert(end, "}")]);
-        }
+        let is_statement = starts_statement && words.get(last + 1) == Some(&";");
+        self.marked.push(Assertion { first, name, last, is_statement });
     }
 
-    fn any_in(&self, tokens: &Range<usize>) -> bool {
-        let first = self.names.partition_point(|&name| name < tokens.start);
-        self.names.get(first).is_some_and(|name| tokens.contains(name))
+    /// `own` has the tokens of tests' own code. With `threads`, each also says when it fails.
+    pub fn edits(&self, tokens: &Tokens, own: &HashSet<usize>, threads: bool) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for &Assertion { first, name, last, is_statement } in &self.marked {
+            let level = if own.contains(&name) { "OwnAssertion" } else { "Assertion" };
+            // Watching costs more to compile and to run.
+            let is_watched = threads || tokens.words[name] == "assert_near";
+            let call = if is_watched {
+                format!("let __watch = {HARNESS}::watch({REACHED}::{level});")
+            } else {
+                format!("{HARNESS}::reached({REACHED}::{level});")
+            };
+            let Range { start, end } = tokens.bytes(first, last);
+            // A block would hide the names that an author's own macro binds.
+            if !is_statement {
+                edits.extend([Edit::insert(start, format!("{{ {call}")), Edit::insert(end, "}")]);
+                continue;
+            }
+            edits.push(Edit::insert(start, call));
+            if is_watched {
+                let semicolon = tokens.all[last + 1].range();
+                edits.push(Edit::replace(semicolon, "; ::core::mem::drop(__watch);"));
+            }
+        }
+        edits
     }
+
+    pub fn is_at(&self, token: usize) -> bool {
+        self.marked.binary_search_by_key(&token, |assertion| assertion.name).is_ok()
+    }
+
+    /// Whether one of these tokens names an assertion that cannot say when it is reached.
+    pub fn any_quoted(&self, tokens: &Range<usize>) -> bool {
+        self.quoted.iter().any(|name| tokens.contains(name))
+    }
+}
+
+/// The tokens of a test, without the functions and macros that it defines, but with a `main`.
+pub fn own_code(tokens: &Tokens, bytes: &Range<usize>) -> Vec<usize> {
+    let (Range { start: mut index, end }, mut own) = (tokens.within(bytes), Vec::new());
+    while index < end {
+        match tokens.words[index..] {
+            ["macro_rules", "!", _, _, ..] => index = tokens.partner(index + 3).max(index),
+            ["fn", name, ..] if name != "main" && name != "(" => {
+                let body = tokens.next_of(index, &["{", ";"]);
+                index = body.map_or(index, |body| tokens.partner(body));
+            }
+            _ => own.push(index),
+        }
+        index += 1;
+    }
+    own
+}
+
+/// Whether the call that is named at this index ends a statement which does nothing with its value.
+pub fn is_dropped(tokens: &Tokens, mut index: usize) -> bool {
+    let words = &tokens.words;
+    if words.get(tokens.partner(index + 1) + 1) != Some(&";") {
+        return false;
+    }
+    loop {
+        let may_start = !["else", "as"].contains(&words[index])
+            && words[index].starts_with(|c: char| c.is_alphabetic() || "([_".contains(c));
+        match words[..index] {
+            [] | [.., ";" | "{"] => return true,
+            [.., "}"] if may_start => return true,
+            [.., "=" | "return" | "break" | "(" | "["] => return false,
+            _ => index = tokens.partner(index - 1).min(index - 1),
+        }
+    }
+}
+
+/// Whether this is the name in `.all(…);` or `.any(…);`, and the call can only be meant as a claim.
+pub fn is_dropped_claim(tokens: &Tokens, index: usize) -> bool {
+    let (before, from) = tokens.words.split_at(index);
+    // An iterator that has a name may be advanced on purpose.
+    if !matches!((before, from), ([.., ")", "."], ["all" | "any", "(", "|" | "move", ..]))
+        || before.ends_with(&["by_ref", "(", ")", "."])
+        || !is_dropped(tokens, index)
+    {
+        return false;
+    }
+    let end = tokens.partner(index + 1);
+    let closure = &tokens.words[index + 2..end];
+    let may_act = closure.contains(&"{")
+        || closure.windows(2).any(|pair| pair[1] == "!" && is_assertion(pair[0]));
+    let compares = |at: usize| match tokens.words[at - 1..] {
+        [_, "=" | "!", "=", ..] => true,
+        [before, "<" | ">", after, ..] => before != ":" && after != "(",
+        _ => false,
+    };
+    let outermost = std::iter::successors(Some(index + 2), |&at| Some(tokens.partner(at) + 1));
+    let is_last = end + 2 == tokens.words.len();
+    !may_act && (is_last || outermost.take_while(|&at| at < end).any(compares))
 }
 
 /// The last token of the `const` or `static` item, `const fn` or `const` block that starts here.
@@ -100,129 +220,7 @@ fn end_of_constant(tokens: &Tokens, index: usize) -> Option<usize> {
     }
 }
 
-pub fn words_in_constants<'a>(tokens: &Tokens<'a>) -> impl Iterator<Item = &'a str> {
+fn words_in_constants<'a>(tokens: &Tokens<'a>) -> impl Iterator<Item = &'a str> {
     let constants = (0..tokens.words.len()).filter_map(|at| Some(at..end_of_constant(tokens, at)?));
     constants.flat_map(|constant| tokens.words[constant].iter().copied())
-}
-
-/// A function, method, closure or macro that a test may call.
-pub struct Helper {
-    name: String,
-    /// The type or trait that it is a method of.
-    owner: Option<String>,
-    body: Range<usize>,
-}
-
-#[derive(Default)]
-pub struct FindHelpers {
-    pub found: Vec<Helper>,
-    owner: Option<String>,
-}
-
-impl FindHelpers {
-    fn add(&mut self, name: &syn::Ident, owner: Option<String>, body: Range<usize>) {
-        self.found.push(Helper { name: name.to_string(), owner, body });
-    }
-}
-
-impl Visit<'_> for FindHelpers {
-    fn visit_item_fn(&mut self, item: &syn::ItemFn) {
-        if !item.attrs.iter().any(|attribute| attribute.path().is_ident("test")) {
-            self.add(&item.sig.ident, None, item.block.brace_token.span.join().byte_range());
-        }
-    }
-
-    fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
-        let syn::Type::Path(owner) = &*item.self_ty else { return };
-        self.owner = owner.path.segments.last().map(|last| last.ident.to_string());
-        visit::visit_item_impl(self, item);
-    }
-
-    fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
-        let body = item.block.brace_token.span.join().byte_range();
-        self.add(&item.sig.ident, self.owner.clone(), body);
-    }
-
-    fn visit_item_trait(&mut self, item: &syn::ItemTrait) {
-        for member in &item.items {
-            if let syn::TraitItem::Fn(method) = member {
-                self.add(&method.sig.ident, Some(item.ident.to_string()), range_of(method));
-            }
-        }
-    }
-
-    fn visit_item_macro(&mut self, item: &syn::ItemMacro) {
-        if let Some(name) = &item.ident {
-            self.add(name, None, item.mac.delimiter.span().join().byte_range());
-        }
-    }
-
-    fn visit_local(&mut self, local: &syn::Local) {
-        let pattern = if let syn::Pat::Type(typed) = &local.pat { &typed.pat } else { &local.pat };
-        if let (syn::Pat::Ident(name), Some(init)) = (pattern, &local.init)
-            && let syn::Expr::Closure(closure) = &*init.expr
-        {
-            self.add(&name.ident, None, range_of(closure));
-        }
-    }
-
-    fn visit_expr(&mut self, _: &syn::Expr) {}
-}
-
-/// A stretch of one cell's code.
-#[derive(Clone)]
-pub struct Code<'a> {
-    pub tokens: &'a Tokens<'a>,
-    pub assertions: &'a Assertions,
-    pub bytes: Range<usize>,
-}
-
-/// The helpers that are in scope, by name, the latest last.
-#[derive(Default)]
-pub struct Scope<'a>(HashMap<&'a str, Vec<(&'a Helper, Code<'a>)>>);
-
-impl<'a> Scope<'a> {
-    pub fn add(&mut self, helpers: &'a [Helper], cell: &Code<'a>) {
-        for helper in helpers {
-            let code = Code { bytes: helper.body.clone(), ..cell.clone() };
-            self.0.entry(&helper.name).or_default().push((helper, code));
-        }
-    }
-
-    /// Takes back the latest `add`.
-    pub fn remove(&mut self, helpers: &'a [Helper]) {
-        for helper in helpers {
-            self.0.get_mut(&*helper.name).and_then(Vec::pop);
-        }
-    }
-
-    /// Whether `code`, or a helper that it calls at any remove, has an assertion.
-    pub fn asserts(&self, code: Code<'a>) -> bool {
-        let (mut waiting, mut seen) = (vec![code], HashSet::new());
-        while let Some(Code { tokens, assertions, bytes }) = waiting.pop() {
-            let indices = tokens.within(&bytes);
-            if assertions.any_in(&indices) {
-                return true;
-            }
-            for (helper, code) in indices.flat_map(|index| self.named_at(&tokens.words, index)) {
-                if seen.insert(std::ptr::from_ref(*helper)) {
-                    waiting.push(code.clone());
-                }
-            }
-        }
-        false
-    }
-
-    fn named_at(&self, words: &[&str], index: usize) -> Vec<&(&'a Helper, Code<'a>)> {
-        let mut namesakes = self.0.get(words[index]).into_iter().flatten();
-        match (&words[..index], words.get(index + 1)) {
-            ([.., "."], Some(&"(")) => namesakes.filter(|(it, _)| it.owner.is_some()).collect(),
-            ([.., "."], _) => Vec::new(),
-            ([.., owner, ":", ":"], _) if owner.starts_with(char::is_uppercase) => {
-                let owns = |name: &String| name == owner || *owner == "Self";
-                namesakes.filter(|(it, _)| it.owner.as_ref().is_some_and(owns)).collect()
-            }
-            _ => Vec::from_iter(namesakes.rfind(|(it, _)| it.owner.is_none())),
-        }
-    }
 }

@@ -1,21 +1,28 @@
 //! What each test of a post must do to pass, and the edits by which the running post tells.
 
-use super::assertions::{self, Assertions, Code, Scope};
-use super::caught;
+use super::assertions::{Assertions, Macros, is_dropped_claim, own_code};
 use super::edit::Edit;
+use super::helpers::{Code, Scope};
 use super::shape::Shape;
 use super::test_functions::{TestFunction, enable_cfg_test};
+use super::threads::{Threads, handles_panics};
 use super::tokens::Tokens;
+use crate::cell::event::Reached;
 use crate::diagnostic::Span;
 use crate::post::{Post, Role};
 use std::collections::HashSet;
+use std::ops::Range;
 
 pub struct Expectation {
     pub name: String,
     pub span: Span,
     pub is_empty: bool,
-    /// It has assertions, in its own code or in a helper's, and so must reach one.
-    pub asserts: bool,
+    /// An assertion of its own if it has any, else one of a helper's if those have any.
+    pub must_reach: Reached,
+    /// An `all` or `any` whose result it drops.
+    pub dropped_claim: Option<Span>,
+    /// It joins threads, so their panics are its own business.
+    pub joins: bool,
     /// It must panic, with this text in the message.
     pub panics_with: Option<String>,
 }
@@ -26,6 +33,7 @@ pub struct Expectations {
     /// For a `test` fence.
     pub fence: Option<Expectation>,
     pub functions: Vec<Expectation>,
+    pub threads: Threads,
 }
 
 pub struct Plan {
@@ -41,67 +49,77 @@ impl Plan {
             cells.iter().any(|cell| cell.words.windows(wanted.len()).any(|words| words == wanted))
         };
         let spawns_threads = says(&["spawn"]) || says(&["spawn_scoped"]);
-        let joins = spawns_threads && !says(&["fn", "join"]);
-        let mut edits: Vec<_> = cells.iter().map(|tokens| caught::edits(tokens, joins)).collect();
-
+        let mut plan = Plan { expectations: Vec::new(), edits: Vec::new(), spawns_threads };
+        plan.expectations.resize_with(cells.len(), Expectations::default);
+        plan.edits.resize_with(cells.len(), Vec::new);
         let has_functions = shapes.iter().any(|shape| !shape.tests.found.is_empty());
-        if !has_functions && !post.cells.iter().any(|cell| matches!(cell.role, Role::Test(_))) {
-            let expectations = cells.iter().map(|_| Expectations::default()).collect();
-            return Plan { expectations, edits, spawns_threads };
+        let has_fences = post.cells.iter().any(|cell| matches!(cell.role, Role::Test(_)));
+        if has_functions || has_fences || spawns_threads {
+            plan.add_tests(post, shapes, cells, !says(&["fn", "all"]) && !says(&["fn", "any"]));
         }
-        let in_constants: HashSet<_> =
-            cells.iter().flat_map(assertions::words_in_constants).collect();
-        let find =
-            |(tokens, shape): (_, &Shape)| Assertions::find(tokens, shape.has_main, &in_constants);
-        let assertions: Vec<_> = cells.iter().zip(shapes).map(find).collect();
-        for ((edits, tokens), assertions) in edits.iter_mut().zip(cells).zip(&assertions) {
-            edits.extend(assertions.edits.iter().cloned());
+        for (index, tokens) in cells.iter().enumerate() {
+            plan.expectations[index].threads = Threads::of(&post.cells[index].code, tokens);
             // A cell with code for both cases runs as it does outside tests.
             if has_functions && !tokens.words.windows(3).any(|words| words == ["not", "(", "test"])
             {
-                edits.extend(enable_cfg_test(tokens, &(0..usize::MAX)));
+                plan.edits[index].extend(enable_cfg_test(tokens, &(0..usize::MAX)));
             }
         }
-        Plan { expectations: expectations(post, shapes, cells, &assertions), edits, spawns_threads }
+        plan
     }
-}
 
-fn expectations(
-    post: &Post,
-    shapes: &[Shape],
-    cells: &[Tokens],
-    assertions: &[Assertions],
-) -> Vec<Expectations> {
-    let (mut shared, mut all) = (Scope::default(), Vec::new());
-    for (index, (cell, shape)) in post.cells.iter().zip(shapes).enumerate() {
-        let bytes = 0..cell.code.text.len();
-        let code = Code { tokens: &cells[index], assertions: &assertions[index], bytes };
-        let mut apart = Scope::default();
-        let scope = if shape.has_main { &mut apart } else { &mut shared };
-        scope.add(&shape.helpers, &code);
-        let function = |test: &TestFunction| Expectation {
-            name: test.name.clone(),
-            span: cell.code.span(test.place.clone()),
-            is_empty: test.is_empty,
-            asserts: scope.asserts(Code { bytes: test.body.clone(), ..code.clone() }),
-            panics_with: test.panics_with.clone(),
-        };
-        let functions: Vec<_> = shape.tests.found.iter().map(function).collect();
-        let fence = match &cell.role {
-            Role::Test(name) => Some(Expectation {
-                name: name.clone(),
-                span: cell.span,
-                is_empty: shape.is_idle,
-                // A function that should panic may well do so before any assertion.
-                asserts: functions.iter().all(|it| it.panics_with.is_none()) && scope.asserts(code),
-                panics_with: None,
-            }),
-            _ => None,
-        };
-        all.push(Expectations { fence, functions });
-        if cell.role != Role::Run {
-            scope.remove(&shape.helpers);
+    /// With `knows_claims`, no `all` or `any` is the post's own.
+    fn add_tests(&mut self, post: &Post, shapes: &[Shape], cells: &[Tokens], knows_claims: bool) {
+        let macros = Macros::of(cells);
+        let find = |(tokens, shape): (_, &Shape)| Assertions::find(tokens, shape.has_main, &macros);
+        let all: Vec<_> = cells.iter().zip(shapes).map(find).collect();
+        let (mut shared, mut helpers_join) = (Scope::default(), false);
+        for (index, (cell, shape)) in post.cells.iter().zip(shapes).enumerate() {
+            let (tokens, assertions, whole) = (&cells[index], &all[index], 0..cell.code.text.len());
+            let code = |bytes: &Range<usize>| Code { tokens, assertions, bytes: bytes.clone() };
+            let joins = |bytes: &Range<usize>| handles_panics(&tokens.words[tokens.within(bytes)]);
+            let mut apart = Scope::default();
+            let scope = if shape.has_main { &mut apart } else { &mut shared };
+            scope.add(&shape.helpers, &code(&whole));
+            let helper_joins = helpers_join || shape.helpers.iter().any(|it| joins(&it.body));
+
+            let mut all_own = HashSet::new();
+            let mut expect = |name: &str, span, bytes: &Range<usize>| {
+                let own = own_code(tokens, bytes);
+                let has_own = own.iter().any(|&at| assertions.is_at(at));
+                let must_reach = if has_own && !assertions.any_quoted(&tokens.within(bytes)) {
+                    Reached::OwnAssertion
+                } else if scope.asserts(code(bytes)) {
+                    Reached::Assertion
+                } else {
+                    Reached::Nothing
+                };
+                let dropped = own.iter().find(|&&at| knows_claims && is_dropped_claim(tokens, at));
+                let dropped_claim = dropped.map(|&at| cell.code.span(tokens.bytes(at, at)));
+                all_own.extend(own);
+                let (name, joins) = (name.to_string(), helper_joins || joins(bytes));
+                let (is_empty, panics_with) = (shape.is_idle, None);
+                Expectation { name, span, is_empty, must_reach, dropped_claim, joins, panics_with }
+            };
+            let function = |test: &TestFunction| Expectation {
+                is_empty: test.is_empty,
+                panics_with: test.panics_with.clone(),
+                ..expect(&test.name, cell.code.span(test.place.clone()), &test.body)
+            };
+            self.expectations[index].functions = shape.tests.found.iter().map(function).collect();
+            if let Role::Test(name) = &cell.role {
+                self.expectations[index].fence = Some(expect(name, cell.span, &whole));
+            }
+
+            let edits = &mut self.edits[index];
+            edits.extend(assertions.edits(tokens, &all_own, self.spawns_threads));
+            let asserting = shape.helpers.iter().filter(|it| scope.asserts(code(&it.body)));
+            edits.extend(asserting.filter_map(|helper| helper.mark()));
+            if cell.role == Role::Run {
+                helpers_join = helper_joins;
+            } else {
+                scope.remove(&shape.helpers);
+            }
         }
     }
-    all
 }

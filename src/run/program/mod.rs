@@ -1,22 +1,22 @@
 //! A post's cells → the Rust that is compiled for it.
 //!
-//! Each cell's `tokens` and `shape` are read. Its `test_functions`, `assertions`, `caught` panics and
-//! `debug_impls` each ask for an `edit` of the author's code, and its tests have `expectations`.
+//! Each cell's `tokens` and `shape` are read. Its `test_functions`, `assertions` and `debug_impls`
+//! each ask for an `edit` of the author's code. Its tests have `expectations`, also of their `threads`.
 //! `generate` writes the module, and `sharing` says whether it may be in one crate with others.
 
 mod assertions;
-mod caught;
 mod debug_impls;
 mod edit;
 mod expectations;
 mod generate;
+mod helpers;
 mod shape;
 mod sharing;
 mod test_functions;
+mod threads;
 mod tokens;
 
 pub(super) use assertions::is_assertion;
-pub(super) use caught::unedited;
 pub(super) use expectations::Expectation;
 pub(super) use generate::POST_FOLDER;
 

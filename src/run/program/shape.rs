@@ -1,9 +1,9 @@
 //! What the generator must know of a cell's Rust: its last expression, its `main`, its names,
 //! its tests.
 
-use super::assertions::{FindHelpers, Helper};
 use super::debug_impls::DebugImpls;
 use super::edit::Edit;
+use super::helpers::{FindHelpers, Helper};
 use super::test_functions::TestFunctions;
 use super::tokens::Tokens;
 use crate::post::rust::{self, LiteralKind, Token, TokenKind};

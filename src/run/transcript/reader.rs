@@ -2,13 +2,13 @@
 
 use super::early_end;
 use super::results::{Output, Played, TestRun, Transcript, Written};
-use crate::cell::event::{Asserted, Cause, Event, Failed, Message};
+use crate::cell::event::{Cause, Event, Failed, Message, Reached};
 use crate::cell::wire::Wire;
 use crate::diagnostic::{Diagnostic, Span, shortened};
 use crate::post::{Role, Step};
 use crate::run::job::Job;
 use crate::run::process::End;
-use crate::run::program::{Expectation, is_assertion, unedited};
+use crate::run::program::{Expectation, is_assertion};
 use crate::run::runner::{MARGIN, Recording, Tally};
 use std::fmt::Write;
 
@@ -73,8 +73,9 @@ impl<'a> Reader<'a> {
                     self.played().reached = true;
                 }
                 Event::EnterTest(index) => self.enter_test(index),
-                Event::Leave(has_asserted) => self.leave(has_asserted),
+                Event::Leave(reached) => self.leave(reached),
                 Event::Failed(failed) if reached_end => self.failed_unnoticed(span, failed),
+                Event::Failed(failed) if self.is_excused(span, &failed) => {}
                 Event::Failed(failed) => {
                     self.failed(span, failed);
                     if self.test.is_none() && *self.role() == Role::Run {
@@ -84,12 +85,9 @@ impl<'a> Reader<'a> {
                 Event::Finished => {
                     self.transcript.finished = reached_end && self.recording.end == End::Exited(0);
                 }
-                Event::Asserted(Asserted { expression, claim }) => {
-                    let asserted = Asserted { expression: unedited(expression), claim };
-                    self.played().assertions.push((span, asserted));
-                }
+                Event::Asserted(asserted) => self.played().assertions.push((span, asserted)),
                 Event::Shown(shown) => {
-                    let expression = unedited(shown.expression);
+                    let expression = shown.expression;
                     self.show(span, Output::Shown { expression, value: shown.value.into() });
                 }
                 Event::Inline(inline) => self.show(span, Output::Inline(inline.into())),
@@ -133,20 +131,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Ends a test or a `should_panic` cell, which fails if it did less than it must.
-    fn leave(&mut self, has_asserted: bool) {
+    fn leave(&mut self, reached: Reached) {
         let (test, played) = (self.test, self.played());
         let mut has_failed = !played.problems.is_empty();
         if let Some(test) = test.map(|index| &mut played.tests[index]) {
             test.assertions.iter_mut().for_each(|made| made.end = played.assertions.len());
             has_failed = test.problem.is_some();
         }
-        if !has_failed && let Some(problem) = self.shortcoming(has_asserted) {
+        if !has_failed && let Some(problem) = self.shortcoming(reached) {
             self.report(problem);
         }
         (self.test, self.panicked) = (None, false);
     }
 
-    fn shortcoming(&mut self, has_asserted: bool) -> Option<Diagnostic> {
+    fn shortcoming(&mut self, reached: Reached) -> Option<Diagnostic> {
         let Some(test) = self.expectation() else {
             let error =
                 self.job.source.error(self.span(), "this `should_panic` cell did not panic");
@@ -161,12 +159,14 @@ impl<'a> Reader<'a> {
             ("it did not panic", "it is marked `#[should_panic]`")
         } else if test.is_empty {
             ("it has no code to run", "write the test, or take it out")
-        } else if test.asserts && !has_asserted {
+        } else if test.dropped_claim.is_some() {
+            ("the result of this call is dropped", "put the claim in `assert!(…)`")
+        } else if reached < test.must_reach || reached == Reached::Function {
             (
                 "none of its assertions was reached",
-                "look for an empty loop, a branch that is not taken, or a closure or iterator that never runs",
+                "look for an empty loop or list, a branch that is not taken, or a closure or iterator that never runs",
             )
-        } else if ignores_all && !has_asserted {
+        } else if ignores_all && reached == Reached::Nothing {
             ("all of its functions are ignored", "make it a `rust` cell")
         } else {
             return None;
@@ -174,13 +174,16 @@ impl<'a> Reader<'a> {
         Some(
             self.job
                 .source
-                .error(test.span, format!("test `{}` failed: {what}", test.name))
+                .error(
+                    test.dropped_claim.unwrap_or(test.span),
+                    format!("test `{}` failed: {what}", test.name),
+                )
                 .hint(hint),
         )
     }
 
     fn failed(&mut self, span: Span, Failed { cause, message }: Failed) {
-        let (test, why) = (self.expectation(), unedited(message));
+        let (test, why) = (self.expectation(), message);
         let wanted = test.and_then(|test| test.panics_with.as_ref());
         if cause == Cause::Panic && test.is_none() && *self.role() == Role::ShouldPanic {
             self.panicked = true;
@@ -195,12 +198,14 @@ impl<'a> Reader<'a> {
             Some(test) => format!("test `{}` failed:", test.name),
             None if is_value => "this value failed:".into(),
             None if cause == Cause::Error => "this cell".into(),
-            None if cause == Cause::Thread => "this cell failed:".into(),
+            None if matches!(cause, Cause::Thread | Cause::ThreadAssertion) => {
+                "this cell failed:".into()
+            }
             None => "this cell panicked:".into(),
         };
         let what = match cause {
             Cause::Panic => "",
-            Cause::Thread => "a thread panicked: ",
+            Cause::Thread | Cause::ThreadAssertion => "a thread panicked: ",
             Cause::Error => "returned an error: ",
             Cause::False => "the test's last expression is ",
             Cause::Unjudged => "cannot tell whether its last expression holds: ",
@@ -222,8 +227,9 @@ impl<'a> Reader<'a> {
             (Cause::Error, _) if should_panic => {
                 Some("it should panic, and an error is not a panic".into())
             }
-            (Cause::Thread, _) => {
-                Some("if that is on purpose, inspect what the thread's `join()` returns".into())
+            (Cause::Thread, _) => Some("if that is on purpose, `join()` the thread".into()),
+            (Cause::ThreadAssertion, _) => {
+                Some("to expect that, run the code under `catch_unwind` on this thread".into())
             }
             (Cause::Unjudged, _) => {
                 Some("put the claim in `assert!(…)`, or end the line with `;`".into())
@@ -231,6 +237,27 @@ impl<'a> Reader<'a> {
             _ => None,
         });
         self.report(error);
+    }
+
+    /// Whether another thread's panic is expected, or is no assertion and the test joins threads.
+    fn is_excused(&self, span: Span, failed: &Failed) -> bool {
+        if !matches!(failed.cause, Cause::Thread | Cause::ThreadAssertion) {
+            return false;
+        }
+        let holds_it = |code: &Span| (code.start..code.end).contains(&span.start);
+        let threads = || self.job.program.expectations.iter().map(|cell| &cell.threads);
+        if threads().flat_map(|it| &it.expected).any(holds_it) {
+            return true;
+        }
+        !self.is_assertion(span, failed)
+            && self.expectation().is_some_and(|test| test.joins)
+            && !threads().flat_map(|it| &it.detached).any(holds_it)
+    }
+
+    /// One in the arguments of a macro is known only by its place.
+    fn is_assertion(&self, span: Span, failed: &Failed) -> bool {
+        let word = self.job.source.text.get(span.start..span.end).unwrap_or_default();
+        failed.cause == Cause::ThreadAssertion || is_assertion(word.trim_end_matches('!'))
     }
 
     /// A thread panicked while no test was running. That counts if it was a test's, or an assertion.
@@ -245,8 +272,8 @@ impl<'a> Reader<'a> {
         };
         let Some(step) = post.steps.iter().position(holds_it) else { return };
         let last = std::mem::replace(&mut self.step, step);
-        let word = self.job.source.text.get(span.start..span.end).unwrap_or_default();
-        if self.expectation().is_some() || is_assertion(word.trim_end_matches('!')) {
+        let counts = self.expectation().is_some() || self.is_assertion(span, &failed);
+        if counts && !self.is_excused(span, &failed) {
             self.failed(span, failed);
         }
         self.step = last;
