@@ -2,6 +2,8 @@
 //!
 //! Both ends come from one release, so the format needs no versions. It is not serde's, whose
 //! derive macros would double the time that the runtime takes to build.
+//!
+//! Only the host reads events. Their `take` is `#[inline]`, so the runtime does not compile it.
 
 use super::event::*;
 use super::figure::{Axis, Panel, Plot, Series, Style, marks};
@@ -33,6 +35,7 @@ macro_rules! structs {
             fn put(&self, out: &mut Vec<u8>) {
                 $(self.$field.put(out);)*
             }
+            #[inline]
             fn take(bytes: &mut &[u8]) -> Option<Self> {
                 Some($name { $($field: Wire::take(bytes)?),* })
             }
@@ -51,6 +54,7 @@ macro_rules! enums {
                     })*
                 }
             }
+            #[inline]
             fn take(bytes: &mut &[u8]) -> Option<Self> {
                 match u8::take(bytes)? {
                     $($tag => {
@@ -114,6 +118,7 @@ impl Wire for Series {
             }
         }
     }
+    #[inline]
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         let (label, style) = Wire::take(bytes)?;
         let properties = usize::take(bytes)?.checked_sub(1)?;
