@@ -35,15 +35,17 @@ fn no_two_kinds_share_a_name() {
 }
 
 #[test]
-fn each_kind_gives_back_its_columns_in_order_after_the_wire() {
+fn each_kind_gives_back_its_columns_in_order_before_and_after_the_wire() {
     for kind in KINDS {
-        let plot = through_the_wire(&plot_of(kind, "a", columns(kind)));
-        let data = plot.panels[0].series[0].data();
-        assert_eq!((data.name, data.label), (kind.name, "a"));
-        // A rule keeps only one value.
-        let expected = columns(kind).into_iter().map(|column| column[..data.points()].to_vec());
-        assert_eq!(data.columns, expected.collect::<Vec<_>>(), "{}", kind.name);
-        assert!(data.points() > 0, "{}", kind.name);
+        let sent = plot_of(kind, "a", columns(kind));
+        for plot in [through_the_wire(&sent), sent] {
+            let data = plot.panels[0].series[0].data();
+            assert_eq!((data.name, data.label), (kind.name, "a"));
+            assert!(data.points() > 0, "{}", kind.name);
+            // A rule keeps only one value.
+            let kept = columns(kind).into_iter().map(|column| column[..data.points()].to_vec());
+            assert_eq!(data.columns, kept.collect::<Vec<_>>(), "{}", kind.name);
+        }
     }
 }
 
