@@ -54,15 +54,16 @@ fn push_rows(csv: &mut String, key: &str, data: &Dataset, names: &[&str], x_cate
 }
 
 fn push_value(csv: &mut String, value: f64, categories: &[String]) {
-    match categories.get(value as usize) {
-        Some(name) if value == (value as usize) as f64 => *csv += name,
-        _ => {
-            // Several times quicker than std, and a figure's CSV is the bulk of a site.
-            let mut buffer = zmij::Buffer::new();
-            let digits = buffer.format(value);
-            *csv += digits.strip_suffix(".0").unwrap_or(digits);
-        }
+    if !categories.is_empty()
+        && value == (value as usize) as f64
+        && let Some(name) = categories.get(value as usize)
+    {
+        return csv.push_str(name);
     }
+    // Several times quicker than std, and a figure's CSV is the bulk of a site.
+    let mut buffer = zmij::Buffer::new();
+    let digits = buffer.format(value);
+    *csv += digits.strip_suffix(".0").unwrap_or(digits);
 }
 
 fn field(label: &str) -> String {

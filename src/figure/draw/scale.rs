@@ -24,7 +24,7 @@ impl Extent {
 
     pub fn include(&mut self, value: f64) {
         if can_show(self.log, value) {
-            self.whole &= value.fract() == 0.0;
+            self.whole = self.whole && value.fract() == 0.0;
             let (least, greatest) = self.ends.get_or_insert((value, value));
             if value < *least {
                 *least = value;
