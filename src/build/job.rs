@@ -34,6 +34,7 @@ pub fn of<'a>(
         library: library(cx, &source.slug, &post.front.shared.dependencies)?,
         folder: source.folder().to_path_buf(),
         executable: PostCache::of(cx.project, &source.slug).executable(),
+        moved_before: Vec::new(),
     }))
 }
 

@@ -5,9 +5,11 @@
 //! every decision to skip work, by what the `memo` and the `post_cache` have kept.
 
 mod accept;
+mod advice;
 mod check;
 mod context;
 mod drift_report;
+mod execute;
 mod inputs;
 mod job;
 mod memo;

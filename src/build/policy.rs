@@ -36,6 +36,8 @@ pub struct Policy {
     pub is_preview: bool,
     /// A run that cannot have changed is not made again.
     pub reuses_runs: bool,
+    /// A cell with `cache: true` gives what it gave before.
+    pub reuses_cells: bool,
     /// The controls that are not at their defaults.
     pub moved: Moved,
     pub shard: Option<Shard>,
@@ -57,6 +59,7 @@ impl Policy {
             writes_site: false,
             is_preview: false,
             reuses_runs: false,
+            reuses_cells: false,
             moved: Moved::new(),
             shard: None,
             timed: false,
@@ -68,6 +71,7 @@ impl Policy {
                 assembles_site: true,
                 writes_site: true,
                 reuses_runs: true,
+                reuses_cells: true,
                 ..basic
             },
             Goal::Check => Policy {
@@ -85,10 +89,12 @@ impl Policy {
                 writes_site: true,
                 is_preview: true,
                 reuses_runs: true,
+                reuses_cells: true,
                 ..basic
             },
             Goal::Trial(moved) => Policy {
                 judges: false,
+                reuses_cells: true,
                 locking: Locking::CacheOnly,
                 is_preview: true,
                 moved,

@@ -5,17 +5,18 @@
 
 use super::check::{self, Checked, Outputs};
 use super::context::Context;
+use super::execute::Run;
 use super::inputs::{self, Inputs};
 use super::job::{self, Runnable};
 use super::memo::KeptPage;
-use super::post_cache::{KeptProgram, KeptRun, PostCache};
+use super::post_cache::{KeptProgram, PostCache};
 use super::refs::Refs;
 use super::report::PostReport;
 use super::result::{PostResult, Product};
 use super::written::Writes;
 use super::{accept, reuse, watched};
 use crate::diagnostic::{Diagnostic, Level, Result, keep};
-use crate::disk::{Digest, FileTime};
+use crate::disk::Digest;
 use crate::project::PostSource;
 use crate::project::links::{self, Links};
 use crate::run::{Compiled, Compiler, Job, Recording, Transcript};
@@ -23,7 +24,6 @@ use crate::site::{Page, SiteFile};
 use crate::{document, html};
 use rayon::iter::Either;
 use rayon::prelude::*;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Whether the post need not even be parsed to know that its run is the same.
@@ -44,7 +44,7 @@ pub struct CompiledPost<'a> {
 
 impl CompiledPost<'_> {
     pub fn is_impure(&self) -> bool {
-        self.runnable.as_ref().is_some_and(|runnable| !runnable.compiled.is_pure)
+        self.runnable.as_ref().is_some_and(|runnable| !runnable.compiled.is_pure())
     }
 }
 
@@ -52,11 +52,12 @@ pub fn compile<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<Compile
     let prepare = |&source: &&'a PostSource| {
         let problems = source.obstacle.iter().chain(source.parse_problems()).cloned().collect();
         let mut post = CompiledPost { source, runnable: None, problems };
-        let Some(job) = keep(job::of(cx, source), &mut post.problems).flatten() else {
+        let Some(mut job) = keep(job::of(cx, source), &mut post.problems).flatten() else {
             return Either::Left(post);
         };
-        match reuse::program(PostCache::of(cx.project, &source.slug).program(), &job, cx.toolchain)
-        {
+        let kept = PostCache::of(cx.project, &source.slug).program();
+        job.moved_before = kept.as_ref().map_or(Vec::new(), |kept| kept.compiled.moved.clone());
+        match reuse::program(kept, &job, cx.toolchain) {
             Some(compiled) => {
                 Either::Left(CompiledPost { runnable: Some(Runnable { job, compiled }), ..post })
             }
@@ -105,24 +106,12 @@ pub struct RanPost<'a> {
     problems: Vec<Diagnostic>,
 }
 
-#[derive(Default)]
-pub struct Run {
-    /// None if the post did not run.
-    recording: Option<Recording>,
-    /// For a new run that is worth keeping, its key.
-    keep_as: Option<Digest>,
-    /// When such a run began and ended, if it could write files.
-    times: Option<(FileTime, FileTime)>,
-    /// For a run that is reused, the linked files that it wrote.
-    pub written_earlier: Vec<PathBuf>,
-}
-
 pub fn run<'a>(cx: &Context, post: CompiledPost<'a>) -> RanPost<'a> {
     let CompiledPost { source, runnable, mut problems } = post;
     let inputs = keep(inputs::read(source), &mut problems).flatten();
-    let run = runnable.as_ref().and_then(|runnable| {
-        keep(reuse_or_run(cx, source, runnable, inputs.as_ref()), &mut problems)
-    });
+    let run = runnable
+        .as_ref()
+        .and_then(|runnable| keep(Run::of(cx, source, runnable, inputs.as_ref()), &mut problems));
     RanPost {
         source,
         runnable,
@@ -133,29 +122,6 @@ pub fn run<'a>(cx: &Context, post: CompiledPost<'a>) -> RanPost<'a> {
     }
 }
 
-fn reuse_or_run(
-    cx: &Context,
-    source: &PostSource,
-    runnable: &Runnable,
-    inputs: Option<&Inputs>,
-) -> Result<Run> {
-    let (Runnable { job, compiled }, root) = (runnable, &cx.project.root);
-    let Some(key) = reuse::run_key(cx.policy, cx.toolchain, source, runnable, inputs) else {
-        return Ok(Run { recording: Some(cx.runner.run(job, compiled)?), ..Run::default() });
-    };
-    if let Some(kept) = reuse::run(PostCache::of(cx.project, &source.slug).run(), key, root) {
-        let written_earlier = kept.written.iter().map(|(path, _)| root.join(path)).collect();
-        return Ok(Run { recording: Some(kept.recording), written_earlier, ..Run::default() });
-    }
-    let now = || if compiled.is_pure { None } else { FileTime::now(&cx.project.scratch()) };
-    let start = now();
-    let recording = cx.runner.run(job, compiled)?;
-    let is_worth_keeping = inputs::read(source)
-        .is_ok_and(|after| reuse::should_keep_run(&recording, inputs, after.as_ref()));
-    let (keep_as, times) = (is_worth_keeping.then_some(key), start.zip(now()));
-    Ok(Run { recording: Some(recording), keep_as, times, ..Run::default() })
-}
-
 /// Runs the post a second time, if it is to be recorded.
 pub fn repeat<'a>(cx: &Context, mut post: RanPost<'a>) -> RanPost<'a> {
     let is_complete = post.run.recording.as_ref().is_some_and(Recording::is_complete);
@@ -163,7 +129,8 @@ pub fn repeat<'a>(cx: &Context, mut post: RanPost<'a>) -> RanPost<'a> {
         && is_complete
         && let Some(Runnable { job, compiled }) = &post.runnable
     {
-        post.second_recording = keep(cx.runner.run(job, compiled), &mut post.problems);
+        let second = keep(cx.runner.run(job, compiled, &[]), &mut post.problems);
+        post.second_recording = second.map(|execution| execution.recording);
     }
     post
 }
@@ -180,14 +147,7 @@ impl RanPost<'_> {
 /// Takes a post that has run through the remaining stages.
 pub fn finish<'a>(cx: &Context, mut post: RanPost<'a>, writes: &Writes) -> PostResult<'a> {
     let (source, problems) = (post.source, &mut Vec::new());
-    if let Run { recording: Some(recording), keep_as: Some(key), times, .. } = &post.run {
-        let written = times.map_or(Vec::new(), |times| writes.during(times, &cx.project.root));
-        PostCache::of(cx.project, &source.slug).keep_run(&KeptRun {
-            key: *key,
-            written,
-            recording,
-        });
-    }
+    post.run.keep(cx, source, writes);
     let linked = link(cx, source, writes, problems);
     problems.append(&mut post.problems);
 
@@ -207,6 +167,7 @@ pub fn finish<'a>(cx: &Context, mut post: RanPost<'a>, writes: &Writes) -> PostR
             (checked, product.unwrap_or(Product::Nothing))
         }
     };
+    problems.append(&mut post.run.advice);
     let mut result = result(source, linked, checked, product, std::mem::take(problems));
     if cx.policy.is_preview {
         result.watched =

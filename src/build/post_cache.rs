@@ -1,8 +1,10 @@
-//! The folder of the project's cache that holds one post's latest executable and recording.
+//! The folder of the project's cache that holds one post's latest executable, its recording and
+//! the results of its cached cells.
 
+use super::advice::SlowRun;
 use crate::disk::{self, Digest};
 use crate::project::Project;
-use crate::run::{Compiled, Recording};
+use crate::run::{CellResult, CellResults, Compiled, Recording};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::fs;
@@ -53,6 +55,35 @@ impl PostCache {
 
     pub fn keep_program(&self, program: &KeptProgram) {
         disk::save(&self.folder.join("compiled"), program);
+    }
+
+    pub fn cell(&self, key: Digest) -> Option<CellResult> {
+        disk::load(&self.folder.join(format!("cells/{key}")))
+    }
+
+    /// Saves the `results` that there are for the cached cells with these `keys`, and deletes any
+    /// result that no cell has the key of.
+    pub fn keep_cells(&self, keys: &[Digest], results: &CellResults) {
+        let paths: Vec<_> =
+            keys.iter().map(|key| self.folder.join(format!("cells/{key}"))).collect();
+        for entry in fs::read_dir(self.folder.join("cells")).into_iter().flatten().flatten() {
+            if !paths.contains(&entry.path()) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        for (path, result) in paths.iter().zip(results) {
+            if let Some(result) = result {
+                disk::save(path, result);
+            }
+        }
+    }
+
+    pub fn slow_run(&self) -> SlowRun {
+        disk::load(&self.folder.join("slow-run")).unwrap_or_default()
+    }
+
+    pub fn keep_slow_run(&self, run: &SlowRun) {
+        disk::save(&self.folder.join("slow-run"), run);
     }
 
     pub fn run(&self) -> Option<KeptRun> {

@@ -11,7 +11,7 @@ use super::policy::Policy;
 use super::post_cache::{KeptProgram, KeptRun};
 use crate::disk::Digest;
 use crate::project::{Outline, PostSource, Settings};
-use crate::run::{Compiled, Job, Program, Recording, Toolchain};
+use crate::run::{CellResults, Compiled, Job, Program, Toolchain};
 use crate::site::{Destination, SiteFile};
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
@@ -52,7 +52,7 @@ pub fn program(kept: Option<KeptProgram>, job: &Job, toolchain: &Toolchain) -> O
 /// Whether a run may stand for a later one: nothing can reach the post, or its author has named all
 /// that does.
 fn may_keep_run(policy: &Policy, compiled: &Compiled, inputs: Option<&Inputs>) -> bool {
-    policy.reuses_runs && (compiled.is_pure || inputs.is_some())
+    policy.reuses_runs && (compiled.is_pure() || inputs.is_some())
 }
 
 /// None if the run is neither reused nor kept.
@@ -69,9 +69,27 @@ pub fn run_key(
     }
     // Only a run tells whether it writes the file that a new link leads to.
     let links: BTreeSet<_> =
-        if compiled.is_pure { BTreeSet::new() } else { source.linked_urls().collect() };
+        if compiled.is_pure() { BTreeSet::new() } else { source.linked_urls().collect() };
     let program = (program_key(job, toolchain), compiled.uncut, compiled.reads.digest());
     Some(Digest::of(&(program, inputs, job.post.front.shared.timeout(), links)))
+}
+
+/// The key of each cached cell: all that can reach it, but for controls and types, which the
+/// running post compares.
+pub fn cell_keys(
+    toolchain: &Toolchain,
+    Runnable { job, compiled }: &Runnable,
+    inputs: Option<&Inputs>,
+) -> Vec<Digest> {
+    let library = job.library.as_ref().map(|library| library.identity());
+    let outside = Digest::of(&(
+        env!("DOCBUILD_BUILD"),
+        toolchain.identity(),
+        library,
+        compiled.reads.digest(),
+        inputs,
+    ));
+    job.program.cached_cells.iter().map(|cell| Digest::of(&(outside, cell.key))).collect()
 }
 
 /// A run holds while the files that it wrote are as it left them.
@@ -83,13 +101,9 @@ pub fn run<R>(kept: Option<KeptRun<R>>, key: Digest, root: &Path) -> Option<Kept
     (kept.key == key && kept.written.iter().all(is_as_left)).then_some(kept)
 }
 
-/// A run is worth keeping if it ended well, and no input changed under it.
-pub fn should_keep_run(
-    recording: &Recording,
-    before: Option<&Inputs>,
-    after: Option<&Inputs>,
-) -> bool {
-    recording.is_complete() && before == after
+/// Only what a cell gives at the controls' defaults is kept.
+pub fn should_keep_cells(policy: &Policy, results: &CellResults) -> bool {
+    policy.moved.is_empty() && results.iter().any(Option::is_some)
 }
 
 /// If nothing but its text and the tools can change the post's run, a digest of those.
@@ -100,7 +114,7 @@ pub fn self_contained(
     inputs: Option<&Inputs>,
 ) -> Option<Digest> {
     let reads_nothing = |Runnable { job, compiled }: &Runnable| {
-        compiled.is_pure && compiled.reads.is_empty() && job.library.is_none()
+        compiled.is_pure() && compiled.reads.is_empty() && job.library.is_none()
     };
     (inputs.is_none() && runnable.is_none_or(reads_nothing)).then(|| text_key(source.digest, basis))
 }
@@ -145,6 +159,7 @@ pub fn drift_key(source: &PostSource, inputs: Option<&Inputs>, refs: Digest) -> 
 mod tests {
     use super::*;
     use crate::build::policy::Goal;
+    use crate::run::Reach;
 
     fn digest(number: u8) -> Digest {
         Digest::of(&number)
@@ -180,7 +195,7 @@ mod tests {
     fn a_run_is_kept_only_if_it_is_pure_or_names_its_inputs() {
         let (build, inputs) = (Policy::of(Goal::Build), Inputs::new());
         let (mut pure, impure) = (Compiled::default(), Compiled::default());
-        pure.is_pure = true;
+        pure.reach = Reach::Nothing;
         assert!(may_keep_run(&build, &pure, None) && may_keep_run(&build, &impure, Some(&inputs)));
         assert!(!may_keep_run(&build, &impure, None));
     }
@@ -188,7 +203,7 @@ mod tests {
     #[test]
     fn check_accept_and_a_trial_always_run_the_post() {
         let mut pure = Compiled::default();
-        pure.is_pure = true;
+        pure.reach = Reach::Nothing;
         for goal in [Goal::Check, Goal::Accept { prune: false }, Goal::Trial(Vec::new())] {
             let policy = Policy::of(goal);
             assert!(!may_keep_run(&policy, &pure, Some(&Inputs::new())));

@@ -6,7 +6,7 @@ use super::wire::Wire;
 use std::fs::File;
 use std::io::Write;
 use std::panic::Location;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
@@ -14,7 +14,7 @@ use std::time::Instant;
 pub const EVENTS_FILE: &str = "events";
 pub const PRINTED_FILE: &str = "printed";
 pub const CONTROLS_FILE: &str = "controls";
-/// If the host makes it, the post writes there when each step begins. Times are not events,
+/// The post writes there when each step begins. Times are not events,
 /// because two runs of a post must send the same events.
 pub const CLOCK_FILE: &str = "clock";
 
@@ -26,26 +26,33 @@ const BUFFER_SIZE: usize = 1 << 16;
 static CHANNEL: Mutex<Option<Channel>> = Mutex::new(None);
 
 struct Channel {
+    folder: PathBuf,
     events: File,
     printed: File,
     buffer: Vec<u8>,
-    clock: Option<(File, Instant)>,
+    clock: File,
+    start: Instant,
 }
 
 pub(super) fn open(folder: &Path) -> std::io::Result<()> {
     let events = File::create(folder.join(EVENTS_FILE))?;
     let printed = File::open(folder.join(PRINTED_FILE))?;
-    let clock = File::options().append(true).open(folder.join(CLOCK_FILE));
-    let clock = clock.ok().map(|file| (file, Instant::now()));
+    let (clock, start) = (File::create(folder.join(CLOCK_FILE))?, Instant::now());
     *CHANNEL.lock().unwrap_or_else(PoisonError::into_inner) =
-        Some(Channel { events, printed, buffer: Vec::new(), clock });
+        Some(Channel { folder: folder.into(), events, printed, buffer: Vec::new(), clock, start });
     Ok(())
+}
+
+/// The folder that the post shares with the host.
+pub(super) fn folder() -> PathBuf {
+    let channel = CHANNEL.lock().unwrap_or_else(PoisonError::into_inner);
+    channel.as_ref().map(|channel| channel.folder.clone()).unwrap_or_default()
 }
 
 pub(super) fn clock_in() {
     let mut channel = CHANNEL.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(Channel { clock: Some((file, start)), .. }) = channel.as_mut() {
-        let _ = writeln!(file, "{}", start.elapsed().as_nanos());
+    if let Some(Channel { clock, start, .. }) = channel.as_mut() {
+        let _ = clock.write_all(format!("{}\n", start.elapsed().as_nanos()).as_bytes());
     }
 }
 

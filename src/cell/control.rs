@@ -7,11 +7,29 @@ use super::wire::Wire;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The value of each control that was moved, by label.
 pub type Moved = Vec<(String, f64)>;
 
 static MOVED: OnceLock<Moved> = OnceLock::new();
+
+/// A control that the post has shown so far is not at its default.
+static ANY_WAS_MOVED: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn any_was_moved() -> bool {
+    ANY_WAS_MOVED.load(Relaxed)
+}
+
+/// Whether a control that was shown at its default would now have another value.
+pub(super) fn is_moved(control: &Control) -> bool {
+    position(&control.label, control.range).is_some_and(|value| value != control.value)
+}
+
+fn position(label: &str, (low, high): (f64, f64)) -> Option<f64> {
+    let (_, value) = MOVED.get()?.iter().find(|(name, _)| name == label)?;
+    Some(value.clamp(low, high))
+}
 
 pub(super) fn load(folder: &Path) {
     if let Ok(bytes) = std::fs::read(folder.join(CONTROLS_FILE)) {
@@ -70,9 +88,9 @@ fn offer(
         low.is_finite() && high.is_finite() && (low..=high).contains(&default),
         "the slider {label:?} needs a finite range that holds its default, not {low}..={high} and {default}"
     );
-    let moved = MOVED.get().and_then(|moved| moved.iter().find(|(name, _)| name == label));
-    let moved = moved.map(|(_, value)| value.clamp(low, high));
+    let moved = position(label, (low, high));
     let value = moved.unwrap_or(default);
+    ANY_WAS_MOVED.fetch_or(value != default, Relaxed);
     send(Event::Control(Control {
         label: label.into(),
         options,

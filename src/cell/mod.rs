@@ -2,6 +2,7 @@
 //! [`Event`](event::Event) of plain data; judging and drawing are the host's work.
 
 pub mod assert;
+pub mod cache;
 pub mod channel;
 pub mod control;
 pub mod debug;

@@ -8,6 +8,10 @@
 use super::event::*;
 use super::figure::{Axis, Panel, Plot, Series, Style, marks};
 
+#[diagnostic::on_unimplemented(
+    message = "a cached cell cannot keep a `{Self}`",
+    note = "a struct or an enum of your own needs `#[derive(Cache)]`, and so do the types of its fields"
+)]
 pub trait Wire: Sized {
     fn put(&self, out: &mut Vec<u8>);
     /// Reads one value off the front of `bytes`; `None` if they end first.
@@ -67,6 +71,8 @@ macro_rules! enums {
         }
     )*};
 }
+
+pub(super) use {enums, numbers, structs};
 
 numbers!(u8, u64, usize, i128, f32, f64);
 

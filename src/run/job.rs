@@ -17,4 +17,6 @@ pub struct Job<'a> {
     pub folder: PathBuf,
     /// Where its executable goes.
     pub executable: PathBuf,
+    /// [`Compiled::moved`](super::Compiled) of its last executable, which spares a second compilation.
+    pub moved_before: Vec<String>,
 }

@@ -20,11 +20,11 @@ mod runner;
 mod toolchain;
 mod transcript;
 
-pub use compiler::{Compiled, Compiler};
+pub use compiler::{Compiled, Compiler, Reach};
 pub use job::Job;
 pub use libraries::{Libraries, Library, Locking, Request, clear_shared_cache, runtime_version};
 pub use process::{Cancel, Captured, End, capture};
 pub use program::Program;
-pub use runner::{Recording, Runner};
+pub use runner::{CellResult, CellResults, Execution, Recording, Runner};
 pub use toolchain::Toolchain;
 pub use transcript::{Exact, Output, Played, TestRun, Transcript, Written};

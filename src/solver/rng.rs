@@ -24,6 +24,15 @@ impl Rng {
         Self(Pcg64::seed_from_u64(seed))
     }
 
+    /// All that the generator holds.
+    pub(crate) fn state(&self) -> (u128, u128) {
+        (self.0.state(), self.0.stream())
+    }
+
+    pub(crate) fn from_state((state, stream): (u128, u128)) -> Self {
+        Self(Pcg64::from_state(state, stream))
+    }
+
     /// A number from 0 up to, but not including, 1.
     pub fn uniform(&mut self) -> f64 {
         const BITS: u32 = f64::MANTISSA_DIGITS;

@@ -412,6 +412,20 @@ fn a_trial_runs_the_compiled_post_and_is_judged_by_nothing() {
 }
 
 #[test]
+fn a_cached_cell_follows_the_controls_that_can_reach_it() {
+    let cached = "//| cache: true\nlet sum = above + slider(\"own\", 0..=9, 2);";
+    let post = cell(r#"let above = slider("above", 0..=9, 1);"#) + &cell(cached);
+    let project = Project::with_post(&(post + "It is `{rust} sum`."));
+    let preview = Preview::of(&project);
+    preview.shows("/a.html", "It is 3.");
+    for (moved, shown) in [(json!([["above", 5]]), "It is 7."), (json!([["own", 8]]), "It is 9.")] {
+        assert!(preview.trial(moved).to_string().contains(shown));
+    }
+    project.edit("posts/a.md", "It is `{rust} sum`", "Now `{rust} sum * 2`");
+    preview.shows("/a.html", "Now 6.");
+}
+
+#[test]
 fn an_endless_trial_gives_way_to_the_next_and_to_a_save() {
     let code = format!(r#"let n = slider("n", 0..=9, 1); if n == 0 {{ {ENDLESS} }}"#);
     let project = Project::with_post(&(cell(&code) + "It is `{rust} n`."));

@@ -62,6 +62,7 @@ options! {
         "fig-cap" => figure_caption: Option<Snippet> = None, prose;
         "fig-alt" => alt: Option<Snippet> = None, prose;
         "tbl-cap" => table_caption: Option<Snippet> = None, prose;
+        "cache" => cache: bool = false, Field::flag;
     }
 }
 

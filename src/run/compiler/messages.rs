@@ -50,6 +50,16 @@ pub fn concerns(error: &Message, file: &str) -> bool {
     error.spans.iter().flat_map(with_macro_calls).any(|span| span.file_name == file)
 }
 
+/// For an error of borrowing in generated code, the place in the post that the code stands for.
+pub fn generated_origin(error: &Message, code: &Snippet) -> Option<usize> {
+    let is_of_borrowing =
+        ["E0381", "E0382", "E0502", "E0503", "E0425"].contains(&error_code(error)?);
+    let span =
+        error.spans.iter().find(|span| span.is_primary && span.file_name == module_file(0))?;
+    let start = bytes(span).start;
+    (is_of_borrowing && !code.is_verbatim(start)).then(|| code.locate(start))
+}
+
 /// `span`, then the calls of the macros that made it.
 fn with_macro_calls(span: &RustcSpan) -> impl Iterator<Item = &RustcSpan> {
     std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|call| &call.span))
@@ -88,6 +98,10 @@ impl Translator<'_> {
             primary.into_iter().chain(others).filter_map(|span| self.place(span)).collect();
         if diagnostic.places.is_empty() {
             diagnostic = diagnostic.in_file(&self.job.source.name);
+        }
+        if let Some((message, hint)) = self.about_cache(error) {
+            let place = diagnostic.places.into_iter().take(1).map(|place| place.label(""));
+            return place.fold(Diagnostic::error(message), Diagnostic::at).hint(hint);
         }
         for child in &error.children {
             let about_generated = child.spans.iter().any(|span| !self.is_authors(span));
@@ -139,6 +153,35 @@ impl Translator<'_> {
                 diagnostic.hint("an outside crate goes under `dependencies:` in the front matter")
             }
             _ => diagnostic,
+        }
+    }
+
+    /// The message and the hint for an error that is there only because a cell is cached.
+    fn about_cache(&self, error: &Message) -> Option<(&'static str, &'static str)> {
+        if self.job.program.cached_cells.is_empty() {
+            return None;
+        }
+        let labels = || error.spans.iter().filter_map(|span| span.label.as_deref());
+        let mut texts =
+            labels().chain([&*error.message]).chain(error.children.iter().map(|it| &*it.message));
+        if texts.any(|text| text.contains("NotCached")) {
+            return Some((
+                "this comes from a cached cell, which cannot keep it",
+                "move its `let` out of that cell, or give a type of your own `#[derive(Cache)]`",
+            ));
+        }
+        // The closure around a cached cell is the only generated `Fn`.
+        let is_in_ours = error.message.contains("`Fn` closure")
+            && error.spans.iter().any(|span| !self.is_authors(span));
+        match error_code(error)? {
+            "E0594" | "E0596" if is_in_ours => Some((
+                "a cached cell cannot change a variable from above",
+                "move its `let` into this cell, or start the cell with a copy: `let mut x = x.clone();`",
+            )),
+            "E0507" if is_in_ours => {
+                Some(("a cached cell cannot move a variable from above", "borrow it, or clone it"))
+            }
+            _ => None,
         }
     }
 

@@ -9,6 +9,8 @@ mod messages;
 mod purity;
 mod rustc;
 
+pub use purity::Reach;
+
 use super::job::Job;
 use super::libraries::Library;
 use super::process::Cancel;
@@ -39,10 +41,18 @@ pub struct Compiled {
     pub(super) index: usize,
     /// It was compiled as one function.
     pub uncut: bool,
-    /// Nothing from outside can reach it, so every run gives the same events.
-    pub is_pure: bool,
+    pub reach: Reach,
+    /// The `cfg`s of the variables that its cached cells move, and so cannot keep.
+    pub moved: Vec<String>,
     /// What `include_str!`, `env!` and their kin took in. Paths start at the post's folder.
     pub reads: Reads,
+}
+
+impl Compiled {
+    /// Whether every run gives the same events.
+    pub fn is_pure(&self) -> bool {
+        self.reach == Reach::Nothing
+    }
 }
 
 type Result = std::result::Result<Compiled, Vec<Diagnostic>>;
@@ -91,7 +101,7 @@ impl<'a> Compiler<'a> {
         let subject =
             format!("{} and {}", jobs[0].source.name, counted(jobs.len() - 1, "other post"));
         let modules: Vec<_> = jobs.iter().map(|job| (*job, &job.program.code)).collect();
-        let errors = match self.rustc.compile(&subject, &modules) {
+        let errors = match self.rustc.compile(&subject, &modules, &[]) {
             Ok(attempt) if attempt.errors.is_empty() => return self.install(jobs, &attempt, false),
             Ok(attempt) => attempt.errors,
             Err(_) => Vec::new(),
@@ -128,7 +138,20 @@ impl<'a> Compiler<'a> {
     }
 
     fn attempt(&self, job: &Job, code: &Snippet) -> std::result::Result<Attempt, Diagnostic> {
-        self.rustc.compile(&job.source.name, &[(job, code)])
+        // Only the compiler's errors tell which variables a cached cell has moved.
+        let mut moved = job.moved_before.clone();
+        moved.retain(|cfg| job.program.has_moved_cfg(cfg));
+        loop {
+            let attempt = self.rustc.compile(&job.source.name, &[(job, code)], &moved)?;
+            let origins =
+                attempt.errors.iter().filter_map(|error| messages::generated_origin(error, code));
+            let more = origins.filter_map(|origin| job.program.moved_cfg(origin)).map(String::from);
+            let more: Vec<_> = more.filter(|cfg| !moved.contains(cfg)).collect();
+            if more.is_empty() {
+                return Ok(attempt);
+            }
+            moved.extend(more);
+        }
     }
 
     /// Gives each post of a crate that compiled its own link to the executable.
@@ -138,21 +161,32 @@ impl<'a> Compiler<'a> {
             Ok(digest) => digest,
             Err(error) => return vec![Err(cannot_cache(&error).into()); jobs.len()],
         };
-        let purities = purity::of_posts(&built.with_extension("o"), jobs);
+        let reaches = purity::of_posts(&built.with_extension("o"), jobs);
         let install = |(index, job): (usize, &&Job)| {
             let mut reads = attempt.reads(job);
-            reads.absorb(self.check_compile_fail_cells(job)?);
+            reads.absorb(self.check_compile_fail_cells(job, &attempt.cfgs)?);
             link(&built, &job.executable).map_err(|error| cannot_cache(&error))?;
-            Ok(Compiled { digest, index, uncut, is_pure: purities[index], reads })
+            Ok(Compiled {
+                digest,
+                index,
+                uncut,
+                reach: reaches[index],
+                moved: attempt.cfgs.clone(),
+                reads,
+            })
         };
         jobs.iter().enumerate().map(install).collect()
     }
 
     /// Makes sure that each `compile_fail` cell does, and gives what the compiler read for them.
-    fn check_compile_fail_cells(&self, job: &Job) -> std::result::Result<Reads, Vec<Diagnostic>> {
+    fn check_compile_fail_cells(
+        &self,
+        job: &Job,
+        cfgs: &[String],
+    ) -> std::result::Result<Reads, Vec<Diagnostic>> {
         let (mut reads, mut problems) = (Reads::default(), Vec::new());
         for cell in &job.program.compile_fail_programs {
-            let attempt = self.attempt(job, &cell.code)?;
+            let attempt = self.rustc.compile(&job.source.name, &[(job, &cell.code)], cfgs)?;
             reads.absorb(attempt.reads(job));
             let found: Vec<_> = attempt.errors.iter().filter_map(messages::error_code).collect();
             if attempt.errors.is_empty() {

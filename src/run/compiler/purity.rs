@@ -7,6 +7,7 @@
 use crate::post::rust;
 use crate::run::job::Job;
 use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex};
+use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -46,6 +47,26 @@ const PURE_PARTS_OF_STD: &[&str] = &[
     "thread::local::",
 ];
 
+/// Hash seeds, the clock and threads.
+const CHANCE_PARTS_OF_STD: &[&str] = &[
+    "hash::random::",
+    "sys::random::",
+    "time::",
+    "sys::time::",
+    "thread::",
+    "sys::thread::",
+    "sync::",
+    "sys::sync::",
+    "sys::thread_local::",
+    "sys::pal::unix::futex::",
+    "sys::pal::unix::time::",
+    "io::stdio::set_output_capture",
+    "io::stdio::try_set_output_capture",
+    "process::abort",
+    "sys::pal::unix::abort_internal",
+];
+const CHANCE_C: [&str; 3] = ["syscall", "__errno_location", "pthread_detach"];
+
 /// What the compiler calls by itself: copying, unwinding, exact arithmetic and 128-bit integers.
 const PURE_C: &str = "memcpy memmove memset memcmp bcmp _Unwind_Resume rust_eh_personality \
     floor ceil trunc round rint roundeven fma fmod fmax fmin fdim \
@@ -54,9 +75,8 @@ const PURE_C: &str = "memcpy memmove memset memcmp bcmp _Unwind_Resume rust_eh_p
     __floattidf __floattisf __floatuntidf __floatuntisf";
 
 /// Ways to learn an address or the kind of processor that call no function.
-const IMPURE_WORDS: [&str; 14] = [
+const IMPURE_WORDS: [&str; 13] = [
     "unsafe",
-    "asm",
     "ptr",
     "as_ptr",
     "as_mut_ptr",
@@ -71,57 +91,74 @@ const IMPURE_WORDS: [&str; 14] = [
     "Location",
 ];
 
-/// For each post of the crate whose object file this is, whether it is pure.
-pub fn of_posts(object_file: &Path, jobs: &[&Job]) -> Vec<bool> {
+/// What from outside can reach a post.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Reach {
+    /// It is pure: every run gives the same events.
+    Nothing,
+    /// Hash seeds, the clock, the order of threads or addresses, but nothing that an author edits.
+    Chance,
+    /// Files or the environment too, for all that is known.
+    #[default]
+    Anything,
+}
+
+/// For each post of the crate whose object file this is, what can reach it.
+pub fn of_posts(object_file: &Path, jobs: &[&Job]) -> Vec<Reach> {
     let bytes = std::fs::read(object_file).unwrap_or_default();
-    let Ok(object) = object::File::parse(&*bytes) else { return vec![false; jobs.len()] };
+    let Ok(object) = object::File::parse(&*bytes) else { return vec![Reach::Anything; jobs.len()] };
     let named = object
         .symbols()
         .filter_map(|symbol| Some((demangled(symbol.name().ok()?), symbol.section_index()?)));
     let entries: HashMap<_, _> = named.filter(|(name, _)| name.ends_with("::__run")).collect();
-    let is_pure_post = |(index, job): (usize, &&Job)| {
-        reads_plainly(job)
-            && entries
-                .get(&format!("post::post_{index}::__run"))
-                .is_some_and(|&entry| reaches_only_pure(&object, entry) == Some(true))
+    let reach = |(index, job): (usize, &&Job)| {
+        let entry = entries.get(&format!("post::post_{index}::__run"));
+        let by_calls = entry.and_then(|&entry| reach_by_calls(&object, entry));
+        by_calls.unwrap_or(Reach::Anything).max(reach_by_words(job))
     };
-    jobs.iter().enumerate().map(is_pure_post).collect()
+    jobs.iter().enumerate().map(reach).collect()
 }
 
-fn reads_plainly(job: &Job) -> bool {
+fn reach_by_words(job: &Job) -> Reach {
     let tokens = rust::significant(&job.program.code.text);
     let words: Vec<_> = tokens.iter().map(|token| token.text.trim_start_matches("r#")).collect();
     // An outside crate's inlined code could read an address or the processor unseen.
     let mut crates = job.library.iter().flat_map(|library| library.crates());
     if crates.any(|(name, _)| words.contains(&name)) {
-        return false;
+        return Reach::Anything;
     }
     let functions: HashSet<_> =
         words.windows(2).filter(|pair| pair[0] == "fn").map(|pair| pair[1]).collect();
-    !words.windows(3).any(|near| match *near {
-        ["*" | "raw", "const" | "mut", _] | ["#", "[", "path"] | ["as", "fn", _] => true,
-        // These are also names for variables.
-        ["arch" | "include", ":" | "!" | "as", _] => true,
-        [name, "as", "usize" | "isize" | "u64" | "i64"] if functions.contains(name) => true,
-        _ => IMPURE_WORDS.contains(&near[0]),
-    })
+    let reach = |near: &[&str]| match *near {
+        // Code that is not in the post, or that calls the system by itself.
+        ["#", "[", "path"] | ["include", ":" | "!" | "as", _] | ["asm", _, _] => Reach::Anything,
+        ["*" | "raw", "const" | "mut", _] | ["as", "fn", _] | ["arch", ":" | "!" | "as", _] => {
+            Reach::Chance
+        }
+        [name, "as", "usize" | "isize" | "u64" | "i64"] if functions.contains(name) => {
+            Reach::Chance
+        }
+        _ if IMPURE_WORDS.contains(&near[0]) => Reach::Chance,
+        _ => Reach::Nothing,
+    };
+    words.windows(3).map(reach).max().unwrap_or(Reach::Nothing)
 }
 
 /// Each function and each static has a section of its own, so relocations give the call graph.
-fn reaches_only_pure(object: &object::File, entry: SectionIndex) -> Option<bool> {
+fn reach_by_calls(object: &object::File, entry: SectionIndex) -> Option<Reach> {
     let (mut seen, mut waiting) = (HashSet::from([entry]), vec![entry]);
+    let mut reach = Reach::Nothing;
     while let Some(section) = waiting.pop() {
         for (_, relocation) in object.section_by_index(section).ok()?.relocations() {
             let next = match relocation.target() {
                 RelocationTarget::Section(section) => section,
                 RelocationTarget::Symbol(symbol) => {
                     let symbol = object.symbol_by_index(symbol).ok()?;
-                    let name = demangled(symbol.name().ok()?);
-                    match symbol.section_index() {
-                        Some(section) => section,
-                        None if is_pure(&name) => continue,
-                        None => return Some(false),
-                    }
+                    let Some(section) = symbol.section_index() else {
+                        reach = reach.max(reach_of(&demangled(symbol.name().ok()?)));
+                        continue;
+                    };
+                    section
                 }
                 _ => return None,
             };
@@ -130,25 +167,34 @@ fn reaches_only_pure(object: &object::File, entry: SectionIndex) -> Option<bool>
             }
         }
     }
-    Some(true)
+    Some(reach)
 }
 
 fn demangled(symbol: &str) -> String {
     format!("{:#}", rustc_demangle::demangle(symbol))
 }
 
-fn is_pure(name: &str) -> bool {
-    if !name.contains("::") {
-        return PURE_C.split(' ').any(|pure| pure == name)
-            || crate::maths::EXPORTED.contains(&name);
+fn reach_of(symbol: &str) -> Reach {
+    if !symbol.contains("::") {
+        if PURE_C.split(' ').any(|pure| pure == symbol) || crate::maths::EXPORTED.contains(&symbol)
+        {
+            return Reach::Nothing;
+        }
+        return if CHANCE_C.contains(&symbol) { Reach::Chance } else { Reach::Anything };
     }
-    let mut paths = name
-        .split(|c: char| !c.is_alphanumeric() && !"_:".contains(c))
-        .filter_map(|path| path.split_once("::"));
     // `{:p}`, and the `Debug` of a function, print an address.
-    !name.to_lowercase().contains("pointer")
-        && paths.all(|(root, rest)| match root {
-            "std" => PURE_PARTS_OF_STD.iter().any(|part| rest.starts_with(part)),
-            _ => root.is_empty() || PURE_CRATES.contains(&root),
-        })
+    let least =
+        if symbol.to_lowercase().contains("pointer") { Reach::Chance } else { Reach::Nothing };
+    let paths = symbol.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
+    let of_path = |(root, rest): (&str, &str)| {
+        let is_in = |parts: &[&str]| parts.iter().any(|part| rest.starts_with(part));
+        match root {
+            "std" if is_in(PURE_PARTS_OF_STD) => Reach::Nothing,
+            "std" if is_in(CHANCE_PARTS_OF_STD) => Reach::Chance,
+            "hashbrown" | "std_detect" => Reach::Chance,
+            _ if root.is_empty() || PURE_CRATES.contains(&root) => Reach::Nothing,
+            _ => Reach::Anything,
+        }
+    };
+    paths.filter_map(|path| path.split_once("::")).map(of_path).fold(least, Reach::max)
 }

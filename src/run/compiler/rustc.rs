@@ -32,13 +32,19 @@ pub struct Rustc<'a> {
 pub struct Attempt {
     pub folder: TempDir,
     start: SystemTime,
+    pub cfgs: Vec<String>,
     /// Empty if it succeeded.
     pub errors: Vec<Message>,
 }
 
 impl Rustc<'_> {
     /// Compiles `modules` as one crate, with the libraries and in the folder of the first job.
-    pub fn compile(&self, subject: &str, modules: &[(&Job, &Snippet)]) -> Result<Attempt> {
+    pub fn compile(
+        &self,
+        subject: &str,
+        modules: &[(&Job, &Snippet)],
+        cfgs: &[String],
+    ) -> Result<Attempt> {
         let (job, folder) = (modules[0].0, scratch_in(self.cache)?);
         let code: Vec<_> = modules.iter().map(|(_, code)| *code).collect();
         write_crate(folder.path(), &job.folder, &code).map_err(|error| cannot_cache(&error))?;
@@ -51,6 +57,7 @@ impl Rustc<'_> {
         rustc.args(["-Awarnings", "-Aexplicit_builtin_cfgs_in_flags", "--cfg=debug_assertions"]);
         // An executable at a fixed address links a good tenth faster.
         rustc.args(cfg!(target_os = "linux").then_some("-Crelocation-model=static"));
+        rustc.args(cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
         rustc.arg("--force-warn=unused_must_use");
         // Each cell's block nests in the last. Every thread of rustc gets this much, so no more.
         let depth = modules.iter().map(|(job, _)| job.post.steps.len() + 1).max();
@@ -65,9 +72,11 @@ impl Rustc<'_> {
         let done = done.map_err(|error| Diagnostic::cannot("run rustc", error))?;
         let errors = messages::errors(&done.stderr);
         match done.end {
-            End::Exited(0) if errors.is_empty() => Ok(Attempt { folder, start, errors }),
+            End::Exited(0) if errors.is_empty() => {
+                Ok(Attempt { folder, start, cfgs: cfgs.to_vec(), errors })
+            }
             End::Exited(0 | 1) if errors.iter().any(messages::is_about_code) => {
-                Ok(Attempt { folder, start, errors })
+                Ok(Attempt { folder, start, cfgs: cfgs.to_vec(), errors })
             }
             end => {
                 let error = Diagnostic::error(format!("rustc did not finish ({end:?})"));

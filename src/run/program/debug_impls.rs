@@ -3,6 +3,7 @@
 //! A matrix prints like any array of arrays, though column by column. The compiler knows which is
 //! which, through every alias and type parameter. What the impls print does not change.
 
+use super::derives;
 use super::edit::{Edit, range_of};
 use regex_lite::Regex;
 use std::collections::BTreeSet;
@@ -11,7 +12,7 @@ use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Expr, Fields, GenericParam, Generics, Ident, Lit, Token};
+use syn::{Attribute, Expr, Fields, Generics, Ident, Lit, Token};
 
 const DEBUG: &str = "::core::fmt::Debug";
 const TYPED: &str = "::docbuild::cell::debug::Typed::new";
@@ -72,40 +73,21 @@ impl DebugImpls<'_> {
         if survey.is_special || fields.all(is_scalar) {
             return;
         }
-        let Some(derive) = of.iter().find_map(derived_debug) else { return };
+        let Some(derive) = derives::removal(of, is_debug) else { return };
         let (cfgs, arms) = (cfgs(of), all.iter().map(arm).collect::<String>());
-        let (header, formatter) = (self.header(name, &survey), "::core::fmt::Formatter<'_>");
+        let associated =
+            survey.associated.iter().map(|path| format!("{}: {DEBUG}", &self.code[path.clone()]));
+        let header = derives::impl_header(
+            self.code,
+            DEBUG,
+            name,
+            survey.generics,
+            &Vec::from_iter(associated),
+        );
+        let formatter = "::core::fmt::Formatter<'_>";
         let method = format!("fn fmt(&self, __out: &mut {formatter}) -> ::core::fmt::Result");
         let written = format!("{cfgs}{header} {{ {method} {{ match self {{ {arms} }} }} }}");
         self.edits.extend([Edit::insert(range_of(&of[0]).start, written), derive]);
-    }
-
-    /// `impl<…> Debug for Name<…> where …`, with the bounds that the derive would give it.
-    fn header(&self, name: &Ident, survey: &Survey) -> String {
-        let (mut declared, mut passed, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
-        for parameter in &survey.generics.params {
-            match parameter {
-                GenericParam::Lifetime(it) => {
-                    declared.push(self.text(it).to_string());
-                    passed.push(it.lifetime.to_string());
-                }
-                GenericParam::Const(it) => {
-                    declared.push(format!("const {}: {}", it.ident, self.text(&it.ty)));
-                    passed.push(it.ident.to_string());
-                }
-                GenericParam::Type(it) => {
-                    let own = it.bounds.iter().map(|bound| format!(" + {}", self.text(bound)));
-                    declared.push(format!("{}: {DEBUG}{}", it.ident, own.collect::<String>()));
-                    passed.push(it.ident.to_string());
-                }
-            }
-        }
-        let clauses = survey.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        bounds.extend(clauses.map(|predicate| self.text(predicate).to_string()));
-        let associated = survey.associated.iter().map(|path| &self.code[path.clone()]);
-        bounds.extend(associated.map(|path| format!("{path}: {DEBUG}")));
-        let [declared, passed, bounds] = [declared, passed, bounds].map(|list| list.join(", "));
-        format!("impl<{declared}> {DEBUG} for {name}<{passed}> where {bounds}")
     }
 
     fn text(&self, syntax: &impl Spanned) -> &str {
@@ -132,17 +114,6 @@ fn cfgs(attributes: &[Attribute]) -> String {
     let cfgs = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     let conditions = cfgs.filter_map(|attribute| attribute.meta.require_list().ok());
     conditions.map(|condition| format!("#[cfg({})] ", condition.tokens)).collect()
-}
-
-/// The edit that takes `Debug` out of this attribute, if it derives that.
-fn derived_debug(attribute: &Attribute) -> Option<Edit> {
-    if !attribute.path().is_ident("derive") {
-        return None;
-    }
-    let list =
-        attribute.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated).ok()?;
-    let debug = list.pairs().find(|pair| is_debug(pair.value()))?;
-    Some(Edit::replace(range_of(&debug), ""))
 }
 
 fn is_debug(path: &syn::Path) -> bool {

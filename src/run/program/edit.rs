@@ -15,6 +15,11 @@ impl Edit {
         Edit::replace(at..at, text)
     }
 
+    /// Whether it changes `bytes`, or puts text at either end of them.
+    pub fn touches(&self, bytes: &Range<usize>) -> bool {
+        bytes.start <= self.range.start && self.range.end <= bytes.end
+    }
+
     pub fn replace(range: Range<usize>, text: impl Into<String>) -> Self {
         Edit { range, text: text.into() }
     }

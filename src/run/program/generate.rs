@@ -3,9 +3,11 @@
 //! Each cell opens a block inside the last, which gives ordinary scoping. Nothing but code goes
 //! in: no prose, names or line numbers, so that no other edit changes the program.
 
+use super::cache::{CachedCell, Variable};
 use super::edit::{self, Edit};
 use super::expectations::Plan;
 use super::shape::Shape;
+use super::statements::Kind;
 use super::test_functions::RECORDING;
 use crate::post::rust::{self, LiteralKind, TokenKind};
 use crate::post::{Post, Role, Snippet, Step, Value};
@@ -15,6 +17,7 @@ use std::ops::Range;
 pub const POST_FOLDER: &str = "post-folder";
 
 const HARNESS: &str = "::docbuild::cell::harness";
+const CACHE: &str = "::docbuild::cell::cache";
 const OUTCOME: &str = "::docbuild::cell::failure::Outcome";
 const OK: &str = "::core::result::Result::Ok(())";
 const PRELUDE: &str = "\nuse ::docbuild::cell::prelude::*;";
@@ -27,6 +30,7 @@ pub(super) struct Writer<'a> {
     post: &'a Post,
     shapes: &'a [Shape],
     plan: &'a Plan,
+    cached: &'a [CachedCell],
     code: Snippet,
     /// The modules of cells that are programs of their own.
     modules: Snippet,
@@ -35,11 +39,17 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(post: &'a Post, shapes: &'a [Shape], plan: &'a Plan) -> Self {
+    pub fn new(
+        post: &'a Post,
+        shapes: &'a [Shape],
+        plan: &'a Plan,
+        cached: &'a [CachedCell],
+    ) -> Self {
         Writer {
             post,
             shapes,
             plan,
+            cached,
             code: Snippet::default(),
             modules: Snippet::default(),
             closers: vec!["}"],
@@ -122,6 +132,12 @@ impl<'a> Writer<'a> {
             edits.push(Edit::insert(end, after));
         }
         self.code.push_made(&opening, origin);
+        if let Some(number) = self.cached.iter().position(|cached| cached.index == index) {
+            return self.cached_cell(number, edits);
+        }
+        if *role == Role::Run && self.cached.last().is_some_and(|last| index < last.index) {
+            edits.splice(..0, type_notes(shape));
+        }
         splice(&mut self.code, &cell.code, edits, "");
         // A syntax error that shows only here is at the end of the author's code.
         let end = cell.code.locate(cell.code.text.trim_end().len());
@@ -131,9 +147,61 @@ impl<'a> Writer<'a> {
         self.code.push_made(&format!("\n{semicolon}{closing}"), end.max(origin));
     }
 
+    /// Its items stay in its block, and its other statements go into a closure.
+    fn cached_cell(&mut self, number: usize, edits: Vec<Edit>) {
+        let CachedCell { index, variables, suspects, .. } = &self.cached[number];
+        let (cell, shape) = (&self.post.cells[*index], &self.shapes[*index]);
+        let origin = cell.span.start;
+        let only = |items: bool| {
+            let (kept, others): (Vec<_>, Vec<_>) =
+                shape.statements.iter().partition(|it| it.is_item() == items);
+            let mut edits = edits.clone();
+            edits.retain(|edit| kept.iter().any(|statement| edit.touches(&statement.bytes)));
+            edits.extend(others.iter().map(|other| Edit::replace(other.bytes.clone(), "")));
+            edits
+        };
+        splice(&mut self.code, &cell.code, only(true), "");
+        self.code.push_made("\n", origin);
+        for suspect in suspects {
+            let check = format!("{CACHE}::PlainData::is_plain_data(&{});\n", suspect.name);
+            self.code.push_made(&check, suspect.span.start);
+        }
+        for slot in 0..variables.len() {
+            let declaration = format!(
+                "let __slot_{slot} = {CACHE}::Slot::default(); {CACHE}::note_type(&__slot_{slot});\n"
+            );
+            self.code.push_made(&declaration, origin);
+        }
+
+        self.code.push_made(
+            &format!("let __variables = {CACHE}::cell({number}, &|__variables| {{\n"),
+            origin,
+        );
+        splice(&mut self.code, &cell.code, only(false), "");
+        self.code.push_made(&format!("\n; {{ use {CACHE}::answers::*;\n"), origin);
+        for (slot, Variable { name, origin, moved_cfg, .. }) in variables.iter().enumerate() {
+            let keep = format!(
+                "#[cfg(not({moved_cfg}))] __slot_{slot}.is((&&{CACHE}::Probe(&{name})).keep(__variables));\n\
+                 #[cfg({moved_cfg})] __slot_{slot}.is({CACHE}::Slot::<{CACHE}::NotCached>::default());\n"
+            );
+            self.code.push_made(&keep, *origin);
+        }
+        self.code.push_made(
+            &format!("}} {OK} }})?;\nlet __variables = &mut &__variables[..];\n"),
+            origin,
+        );
+        for (slot, Variable { name, is_mut, origin, .. }) in variables.iter().enumerate() {
+            let mutable = if *is_mut { "mut " } else { "" };
+            self.code.push_made(
+                &format!("let {mutable}{name} = __slot_{slot}.read(__variables);\n"),
+                *origin,
+            );
+        }
+    }
+
     fn edits(&self, index: usize) -> Vec<Edit> {
         let shape = &self.shapes[index];
-        [&shape.tests.edits[..], &shape.debug_impls, &self.plan.edits[index]].concat()
+        [&shape.tests.edits[..], &shape.derives, &self.plan.edits[index]].concat()
     }
 
     /// A cell with a `main` is a module of its own.
@@ -158,6 +226,14 @@ impl<'a> Writer<'a> {
             _ => self.code.push_made(&format!("{HARNESS}::isolate({name}::__main);\n"), origin),
         }
     }
+}
+
+/// The edits by which a cell above a cached one tells the runtime the types of its variables.
+fn type_notes(shape: &Shape) -> Vec<Edit> {
+    let bound = shape.statements.iter().filter(|it| matches!(it.kind, Kind::Let(Some(_))));
+    let names = bound
+        .flat_map(|statement| statement.names.iter().map(|name| (statement.bytes.end, &name.text)));
+    names.map(|(end, name)| Edit::insert(end, format!(" {CACHE}::note_type(&{name});"))).collect()
 }
 
 /// What goes before and after a cell's last expression, to show it and, in a test, to judge it.

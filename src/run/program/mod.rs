@@ -3,15 +3,21 @@
 //! Each cell's `tokens` and `shape` are read. Its `test_functions`, `assertions` and `debug_impls`
 //! each ask for an `edit` of the author's code. Its tests have `expectations`, also of their `threads`.
 //! `generate` writes the module, and `sharing` says whether it may be in one crate with others.
+//! `cache` has what is particular to cells with `cache: true`.
 
 mod assertions;
+mod cache;
 mod debug_impls;
+mod derive_cache;
+mod derives;
 mod edit;
 mod expectations;
 mod generate;
 mod helpers;
 mod shape;
 mod sharing;
+mod sites;
+mod statements;
 mod test_functions;
 mod threads;
 mod tokens;
@@ -20,15 +26,16 @@ pub(super) use assertions::is_assertion;
 pub(super) use expectations::Expectation;
 pub(super) use generate::POST_FOLDER;
 
-use crate::cell::event::Site;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::disk::Digest;
 use crate::post::rust;
 use crate::post::{Cell, Post, Problems, Role, Snippet};
+use cache::CachedCell;
 use expectations::{Expectations, Plan};
 use generate::Writer;
 use shape::Shape;
 use sharing::can_share_crate;
+use sites::Sites;
 use std::collections::BTreeSet;
 use tokens::Tokens;
 
@@ -41,6 +48,7 @@ pub struct Program {
     pub(super) uncut: Option<Snippet>,
     pub(super) compile_fail_programs: Vec<CompileFail>,
     pub(super) can_share_crate: bool,
+    pub cached_cells: Vec<CachedCell>,
     /// The tests of each cell.
     pub(super) expectations: Vec<Expectations>,
 }
@@ -73,6 +81,7 @@ impl Program {
         let shape = |(cell, tokens)| Shape::of(compiled_code(cell), tokens);
         let shapes: Vec<_> = post.cells.iter().zip(&tokens).map(shape).collect();
         refuse_unrunnable_tests(post, &shapes, &mut problems);
+        let cached_cells = cache::find(post, &shapes, &tokens, &mut problems);
         if problems.found.is_empty() {
             refuse_ambiguous_names(post, &shapes, &mut problems);
         }
@@ -83,8 +92,9 @@ impl Program {
         let plan = Plan::new(post, &shapes, &tokens);
         let values = Vec::from_iter(post.values.iter().map(|it| Tokens::new(&it.expression.text)));
         let all_code: Vec<_> = tokens.iter().chain(&values).collect();
-        let write =
-            |cut_every, failing| Writer::new(post, &shapes, &plan).module(cut_every, failing);
+        let write = |cut_every, failing| {
+            Writer::new(post, &shapes, &plan, &cached_cells).module(cut_every, failing)
+        };
         let mut compile_fail_programs = Vec::new();
         for (index, cell) in post.cells.iter().enumerate() {
             if let Role::CompileFail(expected_error) = &cell.role {
@@ -97,8 +107,11 @@ impl Program {
         Ok(Program {
             uncut: (post.cells.len() > CELLS_PER_FUNCTION).then(|| write(usize::MAX, None)),
             compile_fail_programs,
-            can_share_crate: can_share_crate(&all_code, &post.front.shared.dependencies),
+            // The names of its types say whether a kept result fits.
+            can_share_crate: cached_cells.is_empty()
+                && can_share_crate(&all_code, &post.front.shared.dependencies),
             expectations: plan.expectations,
+            cached_cells,
             code,
         })
     }
@@ -121,21 +134,26 @@ impl Program {
         Digest::of(&(Vec::from_iter(cells), BTreeSet::from_iter(values)))
     }
 
-    /// A way from the positions that the running program reports to the author's own.
-    pub(super) fn locator(&self, uncut: bool) -> impl Fn(Site) -> Option<Span> + use<'_> {
-        let code = match &self.uncut {
-            Some(code) if uncut => code,
-            _ => &self.code,
-        };
-        let lines = Source::new("", &code.text);
-        move |site| {
-            if site.line == 0 {
-                return None;
-            }
-            let start = lines.offset_of(site.line, site.column);
-            let word = code.text[start..].find(|c: char| !c.is_alphanumeric() && !"_!".contains(c));
-            Some(code.span(start..start + word.unwrap_or(0)))
+    /// For each cell, a digest of its code and of that of the cells above.
+    pub fn prefixes(post: &Post) -> Vec<Digest> {
+        cache::prefixes(post)
+    }
+
+    pub(super) fn sites<'a>(&'a self, post: &'a Post, uncut: bool) -> Sites<'a> {
+        match &self.uncut {
+            Some(code) if uncut => Sites::new(post, code),
+            _ => Sites::new(post, &self.code),
         }
+    }
+
+    pub(super) fn has_moved_cfg(&self, cfg: &str) -> bool {
+        self.cached_cells.iter().flat_map(|cell| &cell.variables).any(|it| it.moved_cfg == cfg)
+    }
+
+    /// The `cfg` that leaves out the variable that a cached cell binds at this place in the post.
+    pub(super) fn moved_cfg(&self, origin: usize) -> Option<&str> {
+        let mut variables = self.cached_cells.iter().flat_map(|cell| &cell.variables);
+        variables.find(|variable| variable.origin == origin).map(|found| found.moved_cfg.as_str())
     }
 }
 

@@ -2,8 +2,10 @@
 //! its tests.
 
 use super::debug_impls::DebugImpls;
+use super::derive_cache::DeriveCache;
 use super::edit::Edit;
 use super::helpers::{FindHelpers, Helper};
+use super::statements::Statement;
 use super::test_functions::TestFunctions;
 use super::tokens::Tokens;
 use crate::post::rust::{self, LiteralKind, Token, TokenKind};
@@ -28,7 +30,9 @@ pub struct Shape {
     pub is_idle: bool,
     pub tests: TestFunctions,
     pub helpers: Vec<Helper>,
-    pub debug_impls: Vec<Edit>,
+    /// The edits that expand its derives of `Debug` and `Cache`.
+    pub derives: Vec<Edit>,
+    pub statements: Vec<Statement>,
 }
 
 impl Shape {
@@ -43,13 +47,17 @@ impl Shape {
         let statements = parsed.as_deref().unwrap_or_default();
         let mut helpers = FindHelpers::default();
         let mut debug_impls = DebugImpls { code, edits: Vec::new() };
+        let mut cache_impls = DeriveCache { code, edits: Vec::new() };
         for statement in statements {
+            shape.statements.push(Statement::of(statement));
+            cache_impls.visit_stmt(statement);
             shape.bind(statement);
             helpers.visit_stmt(statement);
             debug_impls.visit_stmt(statement);
             Returns(&mut shape.returns).visit_stmt(statement);
         }
-        (shape.helpers, shape.debug_impls) = (helpers.found, debug_impls.edits);
+        shape.helpers = helpers.found;
+        shape.derives = [debug_impls.edits, cache_impls.edits].concat();
         if let Some(Stmt::Expr(last, None)) = statements.last()
             && !matches!(
                 last,

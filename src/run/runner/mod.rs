@@ -1,7 +1,9 @@
 //! An executable → a recording of one run.
 
+mod cached_cells;
 mod recording;
 
+pub use cached_cells::{CellResult, CellResults};
 pub use recording::Recording;
 pub(super) use recording::{MARGIN, MAX_EVENTS, Tally};
 
@@ -44,13 +46,31 @@ pub struct Runner<'a> {
     pub progress: &'a Progress,
 }
 
+/// One run of a post.
+pub struct Execution {
+    pub recording: Recording,
+    /// The results of the cached cells that did run.
+    pub cells: CellResults,
+    /// How long each step took, of those that ended.
+    pub step_times: Vec<Duration>,
+}
+
 impl Runner<'_> {
-    pub fn run(&self, job: &Job, compiled: &Compiled) -> Result<Recording> {
-        let folder = scratch_in(self.cache)?;
-        let run = || self.run_in(folder.path(), job, compiled);
+    /// Each of the `kept` results may stand in for its cached cell.
+    pub fn run(
+        &self,
+        job: &Job,
+        compiled: &Compiled,
+        kept: &[Option<CellResult>],
+    ) -> Result<Execution> {
+        let scratch = scratch_in(self.cache)?;
+        let folder = scratch.path();
+        let run =
+            || cached_cells::offer(folder, kept).and_then(|()| self.run_in(folder, job, compiled));
         let recording = self.progress.task("running", &job.source.name, run);
+        let step_times = step_times(&folder.join(CLOCK_FILE));
         if self.timed {
-            self.log_steps(&folder.path().join(CLOCK_FILE), job);
+            self.log_steps(&step_times, job);
         }
         let recording =
             recording.map_err(|error| cannot_cache(&error).in_file(&job.source.name))?;
@@ -61,7 +81,11 @@ impl Runner<'_> {
             let error = Diagnostic::error("this post's program could not start");
             return Err(error.in_file(&job.source.name).note(said.trim()));
         }
-        Ok(recording)
+        Ok(Execution {
+            cells: cached_cells::collect(folder, job, &recording),
+            recording,
+            step_times,
+        })
     }
 
     fn run_in(&self, folder: &Path, job: &Job, compiled: &Compiled) -> io::Result<Recording> {
@@ -69,9 +93,6 @@ impl Runner<'_> {
             let mut bytes = Vec::new();
             self.moved.put(&mut bytes);
             fs::write(folder.join(CONTROLS_FILE), bytes)?;
-        }
-        if self.timed {
-            File::create(folder.join(CLOCK_FILE))?;
         }
         let events = File::create(folder.join(EVENTS_FILE))?;
         // Both streams append to one file, which keeps their order.
@@ -98,7 +119,7 @@ impl Runner<'_> {
                 || counts_now && has_too_many_outputs(&read(EVENTS_FILE).unwrap_or_default())
         };
         // A pure post cannot start a process.
-        let search = if compiled.is_pure { Search::Group } else { Search::Everywhere };
+        let search = if compiled.is_pure() { Search::Group } else { Search::Everywhere };
         let limit = job.post.front.shared.timeout();
         let end = supervise(&mut command, search, limit, self.cancel, floods)?;
 
@@ -127,18 +148,21 @@ impl Runner<'_> {
         env::join_paths(folders).unwrap_or_default()
     }
 
-    fn log_steps(&self, clock: &Path, job: &Job) {
-        let clock = fs::read_to_string(clock).unwrap_or_default();
-        let starts: Vec<u64> = clock.lines().filter_map(|line| line.parse().ok()).collect();
-        for (&step, times) in job.post.steps.iter().zip(starts.windows(2)) {
+    fn log_steps(&self, times: &[Duration], job: &Job) {
+        for (&step, &time) in job.post.steps.iter().zip(times) {
             let line = job.source.line_of(job.post.span_of(step).start);
-            self.progress.log(
-                "cell",
-                &format!("{}:{line}", job.source.name),
-                Duration::from_nanos(times[1] - times[0]),
-            );
+            self.progress.log("cell", &format!("{}:{line}", job.source.name), time);
         }
     }
+}
+
+fn step_times(clock: &Path) -> Vec<Duration> {
+    let clock = fs::read_to_string(clock).unwrap_or_default();
+    let starts: Vec<u64> = clock.lines().filter_map(|line| line.parse().ok()).collect();
+    starts
+        .array_windows()
+        .map(|[start, end]| Duration::from_nanos(end.saturating_sub(*start)))
+        .collect()
 }
 
 fn has_too_many_outputs(mut events: &[u8]) -> bool {

@@ -47,7 +47,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn read(&mut self) {
-        let locate = self.job.program.locator(self.recording.uncut);
+        let sites = self.job.program.sites(self.job.post, self.recording.uncut);
         let (mut bytes, mut reached_end) = (&self.recording.events[..], false);
         let mut tally = Tally::default();
         while let Some(Message { site, printed, event }) = Message::take(&mut bytes) {
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
                 break;
             }
             self.take_printed(printed.saturating_sub(MARGIN));
-            let span = locate(site).unwrap_or(self.span());
+            let span = sites.span(site).unwrap_or(self.span());
             if let Err(excess) = tally.add(&event) {
                 self.played().outputs.clear();
                 return self.report(

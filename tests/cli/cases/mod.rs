@@ -165,4 +165,4 @@ macro_rules! tables {
 // Ordinary posts are never misread.
 tables!(kinds, maths, front_matter, cells, mentions, blocks, bibliography, files);
 // A green check can be believed.
-tables!(verdicts, values, recorded, privacy, written_files);
+tables!(verdicts, values, recorded, privacy, written_files, cached_cells);

@@ -1,6 +1,7 @@
 //! Posts that misbehave, faults around a build, and the promises of `docs/reliability.md`.
 
 mod cache;
+mod cached_cells;
 mod disks;
 mod kills;
 mod leaks;

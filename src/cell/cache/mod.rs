@@ -1,0 +1,92 @@
+//! What a generated program calls around a cell with `cache: true`.
+//!
+//! The cell's statements are a closure that writes its variables out as bytes. The cells below read
+//! them back from those bytes, whether the closure has just run or the host has kept them. So a
+//! cached run and a fresh one differ in nothing but time.
+
+mod values;
+mod variables;
+
+pub use variables::{NotCached, PlainData, Probe, Slot, answers};
+
+use super::channel::{self, send_from};
+use super::event::{Event, Message};
+use super::failure::{Failure, Outcome};
+use super::wire::Wire;
+use super::{control, panics};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// The file in which the host offers the cached cell with this number what it gave last time: its
+/// types, its [`Replay`] and its variables.
+pub fn offer_file(number: usize) -> String {
+    format!("offer-{number}")
+}
+
+/// The file in which a cached cell that has run leaves its types and its variables.
+pub fn result_file(number: usize) -> String {
+    format!("result-{number}")
+}
+
+/// The events of a cell, each after the text that was printed before it; and the text after them.
+pub type Replay = (Vec<(Vec<u8>, Message)>, Vec<u8>);
+
+/// A digest of the types of the variables so far. A later cell can change one by inference.
+static TYPES: AtomicU64 = AtomicU64::new(0);
+
+#[inline]
+pub fn note_type<T: ?Sized>(_: &T) {
+    note(std::any::type_name::<T>());
+}
+
+fn note(type_name: &str) {
+    let mut hasher = DefaultHasher::new();
+    (TYPES.load(Relaxed), type_name).hash(&mut hasher);
+    TYPES.store(hasher.finish(), Relaxed);
+}
+
+/// Gives the variables of a cached cell, as bytes. As a `Fn`, its `body` cannot change those above.
+pub fn cell(number: usize, body: &dyn Fn(&mut Vec<u8>) -> Outcome) -> Result<Vec<u8>, Failure> {
+    let (types, folder) = (TYPES.load(Relaxed), channel::folder());
+    let offer = std::fs::read(folder.join(offer_file(number))).unwrap_or_default();
+    if let Some(variables) = replay(&offer, types) {
+        return Ok(variables.to_vec());
+    }
+    let (mut variables, panics_before) = (Vec::new(), panics::count());
+    body(&mut variables)?;
+    // A panic on another thread counts at the end of the post, and a replay would lose it.
+    if panics::count() == panics_before {
+        let mut result = Vec::new();
+        types.put(&mut result);
+        result.extend_from_slice(&variables);
+        // The host must never take a part of the file, as after a kill or on a full disk.
+        let unfinished = folder.join("unfinished");
+        let written = std::fs::write(&unfinished, result);
+        let _ =
+            written.and_then(|()| std::fs::rename(unfinished, folder.join(result_file(number))));
+    }
+    Ok(variables)
+}
+
+/// Gives out again what the cell gave, and returns its variables. None if the offer does not hold.
+fn replay(mut offer: &[u8], types: u64) -> Option<&[u8]> {
+    if u64::take(&mut offer)? != types || control::any_was_moved() {
+        return None;
+    }
+    let (events, last_text) = Replay::take(&mut offer)?;
+    let is_moved = |(_, message): &(_, Message)| match &message.event {
+        Event::Control(control) => control::is_moved(control),
+        _ => false,
+    };
+    if events.iter().any(is_moved) {
+        return None;
+    }
+    let print = |text: &[u8]| std::io::stdout().write_all(text).expect("failed printing to stdout");
+    for (text, Message { site, event, .. }) in events {
+        print(&text);
+        send_from(site, event);
+    }
+    print(&last_text);
+    Some(offer)
+}
