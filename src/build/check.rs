@@ -5,7 +5,7 @@ use super::memo::KeptPage;
 use super::refs::Refs;
 use crate::check::record::{self, Findings, Origin, Record, Summary, WrittenFile};
 use crate::check::{self, References, Test};
-use crate::diagnostic::{Diagnostic, keep};
+use crate::diagnostic::{Diagnostic, ok_or_report};
 use crate::drift::Drifted;
 use crate::post::{Post, Role};
 use crate::project::PostSource;
@@ -77,7 +77,7 @@ pub fn tests(
     problems.extend(transcript.problems().cloned());
     Checked {
         tests: check::tests(post, &source.source, transcript),
-        references: keep(references, problems).unwrap_or_default(),
+        references: ok_or_report(references, problems).unwrap_or_default(),
         comparison: Comparison::default(),
     }
 }
@@ -90,7 +90,7 @@ pub fn against_record(
     problems: &mut Vec<Diagnostic>,
 ) -> Comparison {
     let stored = refs.record().map_err(|unreadable| unreadable.problem.clone());
-    let Some(stored) = keep(stored, problems) else { return Comparison::default() };
+    let Some(stored) = ok_or_report(stored, problems) else { return Comparison::default() };
     let empty = Record::default();
     let (record, post, text) = (stored.unwrap_or(&empty), source.post(), &source.source);
     let Outputs { transcript, files, origin } = outputs;

@@ -7,7 +7,7 @@ use super::refs::Refs;
 use super::report::Report;
 use super::result::PostResult;
 use super::reuse;
-use crate::diagnostic::keep;
+use crate::diagnostic::ok_or_report;
 use crate::disk::{self, Digest, cannot_cache};
 use crate::drift::{self, Drifted};
 use crate::project::PostSource;
@@ -49,7 +49,7 @@ pub fn update(cx: &Context, results: &mut [PostResult], report: &mut Report) {
     let write =
         |html: String| disk::replace(&path, html.as_bytes()).map_err(|error| cannot_cache(&error));
     let written = drift::report(&cx.site.theme, &posts).and_then(write);
-    if keep(written, &mut report.problems).is_some() && parts.len() > earlier {
+    if ok_or_report(written, &mut report.problems).is_some() && parts.len() > earlier {
         report.drift_report = Some(path);
     }
 }

@@ -31,7 +31,7 @@ pub fn of<'a>(
         source: &source.source,
         post,
         program: Program::new(post, &source.source)?,
-        library: library(cx, &source.slug, &post.front.shared.dependencies)?,
+        library: library(cx, &source.slug, &post.front.defaults.dependencies)?,
         folder: source.folder().to_path_buf(),
         executable: PostCache::of(cx.project, &source.slug).executable(),
         moved_before: Vec::new(),

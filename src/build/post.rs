@@ -15,7 +15,7 @@ use super::report::PostReport;
 use super::result::{PostResult, Product};
 use super::written::Writes;
 use super::{accept, reuse, watched};
-use crate::diagnostic::{Diagnostic, Level, Result, keep};
+use crate::diagnostic::{Diagnostic, Level, Result, ok_or_report};
 use crate::disk::Digest;
 use crate::project::PostSource;
 use crate::project::links::{self, Links};
@@ -52,7 +52,7 @@ pub fn compile<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<Compile
     let prepare = |&source: &&'a PostSource| {
         let problems = source.obstacle.iter().chain(source.parse_problems()).cloned().collect();
         let mut post = CompiledPost { source, runnable: None, problems };
-        let Some(mut job) = keep(job::of(cx, source), &mut post.problems).flatten() else {
+        let Some(mut job) = ok_or_report(job::of(cx, source), &mut post.problems).flatten() else {
             return Either::Left(post);
         };
         let kept = PostCache::of(cx.project, &source.slug).program();
@@ -67,7 +67,7 @@ pub fn compile<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<Compile
     let (mut done, to_do): (Vec<_>, Vec<_>) = posts.par_iter().partition_map(prepare);
     let results = call_compiler(cx, &Vec::from_iter(to_do.iter().map(|(_, job)| job)))?;
     for ((mut post, job), result) in to_do.into_iter().zip(results) {
-        if let Some(compiled) = keep(result, &mut post.problems) {
+        if let Some(compiled) = ok_or_report(result, &mut post.problems) {
             let kept = KeptProgram { key: reuse::program_key(&job, cx.toolchain), compiled };
             PostCache::of(cx.project, &post.source.slug).keep_program(&kept);
             post.runnable = Some(Runnable { job, compiled: kept.compiled });
@@ -108,10 +108,10 @@ pub struct RanPost<'a> {
 
 pub fn run<'a>(cx: &Context, post: CompiledPost<'a>) -> RanPost<'a> {
     let CompiledPost { source, runnable, mut problems } = post;
-    let inputs = keep(inputs::read(source), &mut problems).flatten();
-    let run = runnable
-        .as_ref()
-        .and_then(|runnable| keep(Run::of(cx, source, runnable, inputs.as_ref()), &mut problems));
+    let inputs = ok_or_report(inputs::read(source), &mut problems).flatten();
+    let run = runnable.as_ref().and_then(|runnable| {
+        ok_or_report(Run::of(cx, source, runnable, inputs.as_ref()), &mut problems)
+    });
     RanPost {
         source,
         runnable,
@@ -129,7 +129,7 @@ pub fn repeat<'a>(cx: &Context, mut post: RanPost<'a>) -> RanPost<'a> {
         && is_complete
         && let Some(Runnable { job, compiled }) = &post.runnable
     {
-        let second = keep(cx.runner.run(job, compiled, &[]), &mut post.problems);
+        let second = ok_or_report(cx.runner.run(job, compiled, &[]), &mut post.problems);
         post.second_recording = second.map(|execution| execution.recording);
     }
     post
@@ -210,7 +210,7 @@ fn link(
     if !cx.policy.writes_records {
         problems.append(&mut links.problems);
         for file in &links.files {
-            copies.extend(keep(
+            copies.extend(ok_or_report(
                 cx.site.destination.stage_copy(&file.in_site, &file.on_disk),
                 problems,
             ));
@@ -307,10 +307,11 @@ fn render(
     let parts =
         html::page(&document, html::Options { slug: &source.slug, live: cx.policy.is_preview });
     if !cx.policy.judges {
-        return keep(Page::html(cx.site, source, parts, &checks), problems).map(Product::Trial);
+        return ok_or_report(Page::html(cx.site, source, parts, &checks), problems)
+            .map(Product::Trial);
     }
     Some(Product::Page(Arc::new(KeptPage {
-        page: keep(Page::write(cx.site, source, document, parts, &checks), problems)?,
+        page: ok_or_report(Page::write(cx.site, source, document, parts, &checks), problems)?,
         key: problems.is_empty().then_some(linked.page_key),
         run,
         self_contained: reuse::self_contained(
@@ -336,7 +337,7 @@ fn record(
     }
     let second = post.transcript(post.second_recording.as_ref());
     let changes = accept::write_record(cx.project, post.source, &linked.refs, outputs, &second);
-    keep(changes, problems).map(Product::Record)
+    ok_or_report(changes, problems).map(Product::Record)
 }
 
 fn result(

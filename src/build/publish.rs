@@ -4,9 +4,9 @@ use super::context::Context;
 use super::report::Report;
 use super::result::PostResult;
 use super::reuse;
-use crate::diagnostic::{Result, keep};
+use crate::diagnostic::{Result, ok_or_report};
 use crate::disk::Digest;
-use crate::site::{Assembly, Entry, Lists, PostFiles, SiteFile};
+use crate::site::{Assembly, ListEntry, Lists, PostFiles, SiteFile};
 
 /// Publishes the site, unless something has failed. Gives its lists, with their key, if this build
 /// makes them.
@@ -16,13 +16,13 @@ pub fn site(
     report: &mut Report,
 ) -> Option<(Digest, Vec<SiteFile>)> {
     let Context { project, policy, catalog, site, .. } = *cx;
-    let assets = keep(site.assets(), &mut report.problems);
+    let assets = ok_or_report(site.assets(), &mut report.problems);
     let entries: Vec<_> = results.iter().filter_map(|result| entry(cx, result)).collect();
     let (mut pages, mut search) = (None, None);
     if policy.is_preview || (project.chosen == project.posts && policy.shard.is_none()) {
         let lists = Lists::new(site, &entries);
-        pages = keep(list_pages(cx, &lists), &mut report.problems);
-        search = keep(lists.search_data(), &mut report.problems);
+        pages = ok_or_report(list_pages(cx, &lists), &mut report.problems);
+        search = ok_or_report(lists.search_data(), &mut report.problems);
     }
     let assembly = Assembly {
         posts: results.iter().map(files_of).collect(),
@@ -48,7 +48,7 @@ pub fn site(
 }
 
 /// `serve` lists a post that has failed as it last was.
-fn entry<'a>(cx: &Context<'a>, result: &'a PostResult) -> Option<&'a Entry> {
+fn entry<'a>(cx: &Context<'a>, result: &'a PostResult) -> Option<&'a ListEntry> {
     let kept = match result.page() {
         None if cx.policy.is_preview => cx.memo.pages.get(&result.source.slug),
         page => page,

@@ -71,7 +71,7 @@ pub fn run_key(
     let links: BTreeSet<_> =
         if compiled.is_pure() { BTreeSet::new() } else { source.linked_urls().collect() };
     let program = (program_key(job, toolchain), compiled.uncut, compiled.reads.digest());
-    Some(Digest::of(&(program, inputs, job.post.front.shared.timeout(), links)))
+    Some(Digest::of(&(program, inputs, job.post.front.defaults.timeout(), links)))
 }
 
 /// The key of each cached cell: all that can reach it, but for controls and types, which the

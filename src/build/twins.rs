@@ -2,7 +2,7 @@
 
 use super::report::{PostReport, Report};
 use crate::check::References;
-use crate::diagnostic::{Diagnostic, Progress, Source, keep, shortened};
+use crate::diagnostic::{Diagnostic, Progress, Source, ok_or_report, shortened};
 use crate::disk;
 use crate::project::{Catalog, PostSource, Project, Settings, Shard};
 use crate::run::{Cancel, Captured, End, capture};
@@ -31,8 +31,10 @@ pub fn twins(
     let mut report = Report::default();
     for (twin, run) in twins.into_iter().zip(runs) {
         let mut problems = Vec::new();
-        if let Some(printed) = keep(twin.printed(run), &mut problems) {
-            report.changes.extend(keep(twin.judge(&printed, write), &mut problems).flatten());
+        if let Some(printed) = ok_or_report(twin.printed(run), &mut problems) {
+            report
+                .changes
+                .extend(ok_or_report(twin.judge(&printed, write), &mut problems).flatten());
         }
         let slug = twin.post.slug.clone();
         report.posts.push(PostReport { slug, file: twin.name, problems, ..PostReport::default() });
@@ -51,7 +53,7 @@ struct Twin<'a> {
 impl<'a> Twin<'a> {
     fn of(project: &'a Project, post: &'a PostSource) -> Self {
         let (script, time_limit) =
-            (project.reference(&post.slug, "py"), post.post().front.shared.timeout());
+            (project.reference(&post.slug, "py"), post.post().front.defaults.timeout());
         Twin { project, post, name: project.name(&script), script, time_limit }
     }
 

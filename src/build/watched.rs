@@ -23,7 +23,7 @@ pub fn files_of(
     }
     let mut files: Vec<_> = read.into_iter().map(|path| source.folder().join(path)).collect();
     // A crate that does not build has no list of its files yet.
-    for dependency in &source.post().front.shared.dependencies {
+    for dependency in &source.post().front.defaults.dependencies {
         if let Some(folder) = crate_folder(&project.root, dependency) {
             files.extend(disk::files_under(&folder.join("src"), |_| true));
             files.push(folder.join("Cargo.toml"));

@@ -5,7 +5,7 @@
 
 use super::refs::Refs;
 use crate::check::record::WrittenFile;
-use crate::diagnostic::{Diagnostic, Result, Span, keep};
+use crate::diagnostic::{Diagnostic, Result, Span, ok_or_report};
 use crate::disk::{self, Digest, FileTime};
 use crate::post::{Cell, Role, rust};
 use crate::project::links::LinkedFile;
@@ -95,7 +95,7 @@ impl Writes {
             if is_written && !is_unchecked(source, &file.on_disk) {
                 let read =
                     self.read(name, file).map_err(|error| error.at(source.source.place(file.span)));
-                guarded.extend(keep(read, problems));
+                guarded.extend(ok_or_report(read, problems));
             }
         }
         guarded

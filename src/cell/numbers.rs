@@ -122,40 +122,40 @@ pub fn linspace(a: f64, b: f64, n: usize) -> Vec<f64> {
 
 /// A number written for readers. Its `Debug` text, which the record keeps, is the exact number.
 #[derive(Clone)]
-pub struct Written {
+pub struct Formatted {
     exact: Scalar,
     text: String,
 }
 
 /// `22962` as `22,962`. A float is rounded to a whole number.
-pub fn thousands(number: impl Number) -> Written {
-    Written::new(number.scalar(), ",.0")
+pub fn thousands(number: impl Number) -> Formatted {
+    Formatted::new(number.scalar(), ",.0")
 }
 
 /// `0.000107` with one decimal as `1.1 × 10⁻⁴`.
-pub fn scientific(number: impl Number, decimals: usize) -> Written {
-    Written::new(number.scalar(), &format!(".{decimals}e"))
+pub fn scientific(number: impl Number, decimals: usize) -> Formatted {
+    Formatted::new(number.scalar(), &format!(".{decimals}e"))
 }
 
 /// `3.14159` with two decimals as `3.14`.
-pub fn fixed(number: impl Number, decimals: usize) -> Written {
-    Written::new(number.scalar(), &format!(".{decimals}"))
+pub fn fixed(number: impl Number, decimals: usize) -> Formatted {
+    Formatted::new(number.scalar(), &format!(".{decimals}"))
 }
 
-impl Written {
+impl Formatted {
     fn new(exact: Scalar, format: &str) -> Self {
         let format = Format::parse(format).expect("a valid format");
-        Written { exact, text: format.apply(exact) }
+        Formatted { exact, text: format.apply(exact) }
     }
 }
 
-impl fmt::Display for Written {
+impl fmt::Display for Formatted {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&self.text)
     }
 }
 
-impl fmt::Debug for Written {
+impl fmt::Debug for Formatted {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.exact)
     }

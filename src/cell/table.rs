@@ -2,7 +2,7 @@
 
 use super::channel::send;
 use super::event::{Column, Event, Inline, Page, Scalar, Table, Value};
-use super::numbers::{Format, Number, Written};
+use super::numbers::{Format, Formatted, Number};
 use std::any::type_name;
 use std::fmt::{Debug, Display};
 
@@ -148,7 +148,7 @@ macro_rules! text_entries {
 }
 
 number_entries!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, f32, f64);
-text_entries!(str, String, char, bool, Written, crate::solver::Stop);
+text_entries!(str, String, char, bool, Formatted, crate::solver::Stop);
 
 impl<T: ToEntry + ?Sized> ToEntry for &T {
     fn entry(&self) -> Entry {

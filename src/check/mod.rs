@@ -40,9 +40,9 @@ pub fn tests(post: &Post, source: &Source, transcript: &Transcript) -> Vec<Test>
         Test { name: name.into(), line: source.line_of(span.start), verdict, problems }
     };
     let mut tests = Vec::new();
-    for (cell, played) in post.cells.iter().zip(&transcript.cells) {
+    for (cell, result) in post.cells.iter().zip(&transcript.cells) {
         let problems_of = |function: Option<usize>| {
-            let owned = played.problems.iter().zip(&played.failed_functions);
+            let owned = result.problems.iter().zip(&result.failed_functions);
             owned
                 .filter(|(_, owner)| **owner == function)
                 .map(|(problem, _)| problem.clone())
@@ -52,15 +52,15 @@ pub fn tests(post: &Post, source: &Source, transcript: &Transcript) -> Vec<Test>
             tests.push(test(
                 name,
                 cell.span,
-                played.reached,
-                played.problems.first(),
+                result.reached,
+                result.problems.first(),
                 problems_of(None),
             ));
         }
-        for (index, function) in played.tests.iter().enumerate() {
+        for (index, function) in result.tests.iter().enumerate() {
             let (ran, first) = (
                 function.assertions.is_some(),
-                function.problem.map(|first| &played.problems[first]),
+                function.problem.map(|first| &result.problems[first]),
             );
             tests.push(test(&function.name, function.span, ran, first, problems_of(Some(index))));
         }

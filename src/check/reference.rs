@@ -48,10 +48,10 @@ impl<'a> References<'a> {
     ) -> usize {
         let mut names = HashSet::new();
         let tests = test_names.iter().copied().chain(std::iter::repeat(None));
-        for (played, fence) in transcript.cells.iter_mut().chain(&mut transcript.values).zip(tests)
+        for (result, fence) in transcript.cells.iter_mut().chain(&mut transcript.values).zip(tests)
         {
             let mut failures = Vec::new();
-            for (index, (span, asserted)) in played.assertions.iter().enumerate() {
+            for (index, (span, asserted)) in result.assertions.iter().enumerate() {
                 let Claim::Reference(comparison) = &asserted.claim else { continue };
                 if !names.contains(&comparison.name) {
                     names.insert(comparison.name.clone());
@@ -59,19 +59,19 @@ impl<'a> References<'a> {
                 let made_it = |test: &TestRun| {
                     test.assertions.as_ref().is_some_and(|made| made.contains(&index))
                 };
-                let function = played.tests.iter().position(made_it);
+                let function = result.tests.iter().position(made_it);
                 // An assertion in a loop may fail a million times.
                 if failures.iter().filter(|(_, other)| *other == function).count() < 20
                     && let Err(mut problem) = self.compare(comparison, post, *span)
                 {
-                    if let Some(test) = function.map(|it| &*played.tests[it].name).or(fence) {
+                    if let Some(test) = function.map(|it| &*result.tests[it].name).or(fence) {
                         problem.message = format!("test `{test}` failed: {}", problem.message);
                     }
                     failures.push((problem, function));
                 }
             }
             for (problem, function) in failures {
-                played.fail(problem, function, fence);
+                result.fail(problem, function, fence);
             }
         }
         names.len()

@@ -99,7 +99,7 @@ impl Diagnostic {
 }
 
 /// The value of `result`. If it has none, its problems are added to `problems`.
-pub fn keep<T>(
+pub fn ok_or_report<T>(
     result: std::result::Result<T, impl Into<Vec<Diagnostic>>>,
     problems: &mut Vec<Diagnostic>,
 ) -> Option<T> {

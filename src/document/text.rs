@@ -125,9 +125,9 @@ impl Index<'_> {
                 }
             }
             Block::Image(figure) => self.caption(&figure.caption),
-            Block::Box(frame) => {
-                self.passage(&frame.title);
-                self.blocks(&frame.content);
+            Block::Box(div) => {
+                self.passage(&div.title);
+                self.blocks(&div.content);
             }
             Block::Cell(cell) => self.cell(cell),
             Block::FootnoteDefinition(number) => self.blocks(&self.document.footnotes[number]),

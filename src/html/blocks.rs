@@ -3,7 +3,7 @@
 use super::escape::{attribute, escape, id_attribute};
 use super::writer::Writer;
 use super::{cells, highlight, inlines, tables};
-use crate::document::{Block, Frame, FrameKind, Heading, url};
+use crate::document::{Block, Div, FrameKind, Heading, url};
 use crate::post::Fold;
 
 pub fn write(out: &mut Writer, blocks: &[Block]) {
@@ -34,7 +34,7 @@ fn write_one(out: &mut Writer, block: &Block) {
             inlines::with_caption_above(out, caption, |out| tables::typed(out, table));
         }
         Block::Image(figure) => inlines::captioned_image(out, figure),
-        Block::Box(found) => frame(out, found),
+        Block::Box(found) => div(out, found),
         Block::Cell(cell) => cells::write(out, cell),
         Block::FootnoteDefinition(_) => {}
     }
@@ -72,47 +72,47 @@ fn list(out: &mut Writer, start: Option<u64>, items: &[Vec<Block>]) {
     out.markup(if start.is_some() { "</ol>\n" } else { "</ul>\n" });
 }
 
-fn frame(out: &mut Writer, frame: &Frame) {
-    let kind = match frame.kind {
+fn div(out: &mut Writer, div: &Div) {
+    let kind = match div.kind {
         FrameKind::Statement(_) => "box statement",
         FrameKind::Callout(_) => "box",
         FrameKind::Group => "",
     };
-    let classes = format!("{kind} {}", frame.classes.join(" "));
-    let attributes = attribute("class", classes.trim()) + &id_attribute(frame.id.as_deref());
-    if frame.fold == Fold::Never {
+    let classes = format!("{kind} {}", div.classes.join(" "));
+    let attributes = attribute("class", classes.trim()) + &id_attribute(div.id.as_deref());
+    if div.fold == Fold::Never {
         out.markup(&format!("<div{attributes}>"));
-        if has_title(frame) {
+        if has_title(div) {
             out.markup("<p class=\"box-title\">");
-            frame_title(out, frame);
+            frame_title(out, div);
             out.markup("</p>");
         }
         out.markup("\n");
-        write(out, &frame.content);
+        write(out, &div.content);
         out.markup("</div>\n");
     } else {
-        let open = if frame.fold == Fold::Open { " open" } else { "" };
+        let open = if div.fold == Fold::Open { " open" } else { "" };
         out.markup(&format!("<details{attributes}{open}><summary class=\"box-title\">"));
-        if has_title(frame) {
-            frame_title(out, frame);
+        if has_title(div) {
+            frame_title(out, div);
         } else {
             out.markup("Details");
         }
         out.markup("</summary>\n");
-        write(out, &frame.content);
+        write(out, &div.content);
         out.markup("</details>\n");
     }
 }
 
-fn has_title(frame: &Frame) -> bool {
-    match &frame.kind {
+fn has_title(div: &Div) -> bool {
+    match &div.kind {
         FrameKind::Statement(_) => true,
         FrameKind::Callout(default) if !default.is_empty() => true,
-        FrameKind::Callout(_) | FrameKind::Group => !frame.title.is_empty(),
+        FrameKind::Callout(_) | FrameKind::Group => !div.title.is_empty(),
     }
 }
 
-fn frame_title(out: &mut Writer, Frame { kind, title, .. }: &Frame) {
+fn frame_title(out: &mut Writer, Div { kind, title, .. }: &Div) {
     match kind {
         FrameKind::Statement(number) => {
             out.markup(&inlines::numbered(number));

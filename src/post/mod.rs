@@ -27,7 +27,7 @@ pub use limits::{MAX_CELLS, MAX_FORMULA, MAX_VALUES};
 pub use model::*;
 pub use problems::Problems;
 pub use settings::{
-    Date, Dependency, Fold, FrontMatter, Options, Shared, html_settings, read_settings,
+    CellOptions, Date, Defaults, Dependency, Fold, FrontMatter, html_settings, read_settings,
 };
 pub use snippet::Snippet;
 pub use syntax::{rust, tex, urls, yaml};
@@ -36,12 +36,12 @@ use crate::diagnostic::{Diagnostic, Source};
 use prose::{Footnotes, PostBuilder};
 
 /// Reads as much of a post as can be read, and lists all that is wrong with it.
-pub fn parse(source: &Source, defaults: &Shared) -> (Post, Vec<Diagnostic>) {
-    parse_over(source, &FrontMatter { shared: defaults.clone(), ..FrontMatter::default() })
+pub fn parse(source: &Source, defaults: &Defaults) -> (Post, Vec<Diagnostic>) {
+    parse_inheriting(source, &FrontMatter { defaults: defaults.clone(), ..FrontMatter::default() })
 }
 
 /// As [`parse`], for a post that inherits front matter from its folder.
-pub fn parse_over(source: &Source, inherited: &FrontMatter) -> (Post, Vec<Diagnostic>) {
+pub fn parse_inheriting(source: &Source, inherited: &FrontMatter) -> (Post, Vec<Diagnostic>) {
     let mut builder = read(source, inherited, Footnotes::default());
     // A footnote with no mark on the page is hidden content. Which those are is known only at the
     // end of the post, so a post that has any is read again.

@@ -34,7 +34,7 @@ impl<'a> Problems<'a> {
     }
 
     /// The value of `result`. Its error, if it has one, is added to the list.
-    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub fn ok_or_report<T>(&mut self, result: Result<T>) -> Option<T> {
         match result {
             Ok(value) => Some(value),
             Err(problem) => {

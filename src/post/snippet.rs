@@ -32,7 +32,7 @@ impl Snippet {
     }
 
     /// Appends text that the author did not write, on behalf of what stands at `origin`.
-    pub fn push_made(&mut self, text: &str, origin: usize) {
+    pub fn push_generated(&mut self, text: &str, origin: usize) {
         self.pieces.push(Piece { start: self.text.len(), origin, verbatim: false });
         self.text.push_str(text);
     }

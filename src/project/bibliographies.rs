@@ -51,7 +51,7 @@ impl BibFiles {
     ) -> Cow<'_, Bibliography> {
         let mut all: Cow<Bibliography> = Cow::Owned(Bibliography::new());
         for (path, (name, place)) in
-            post.outline.bibliography.iter().zip(&post.post().front.shared.bibliography)
+            post.outline.bibliography.iter().zip(&post.post().front.defaults.bibliography)
         {
             let file = &self.0[path];
             match &file.source {

@@ -39,7 +39,7 @@ pub fn read(
         files.iter().map(|file| folders.of(file.path.parent().unwrap_or(&project.root))).collect();
     for (name, place) in std::mem::take(&mut folders.drafts) {
         let listed = folders.listed(&name, &place, files);
-        for index in folders.keep(listed).unwrap_or_default() {
+        for index in folders.ok_or_report(listed).unwrap_or_default() {
             inherited[index].is_listed_draft = true;
         }
     }
@@ -53,8 +53,8 @@ impl Inherited {
 
     pub fn parse(&self, source: &Source, settings: &Settings) -> (Post, Vec<Diagnostic>) {
         let (mut post, problems) = match &self.front {
-            Some(front) => post::parse_over(source, front),
-            None => post::parse(source, &settings.shared),
+            Some(front) => post::parse_inheriting(source, front),
+            None => post::parse(source, &settings.defaults),
         };
         post.front.draft |= self.is_listed_draft;
         (post, problems)
@@ -63,7 +63,7 @@ impl Inherited {
     fn front(&self, settings: &Settings) -> FrontMatter {
         match &self.front {
             Some(front) => FrontMatter::clone(front),
-            None => FrontMatter { shared: settings.shared.clone(), ..FrontMatter::default() },
+            None => FrontMatter { defaults: settings.defaults.clone(), ..FrontMatter::default() },
         }
     }
 
@@ -122,7 +122,7 @@ impl Folders<'_> {
         } else {
             self.project.read(path)
         };
-        self.keep(source)?
+        self.ok_or_report(source)?
     }
 
     /// The posts that a listed draft names: by its file, whatever the ending, or by its folder.
@@ -143,7 +143,7 @@ impl Folders<'_> {
         Err(error.at(place.clone()).hint("give the post's path, or take it off the list"))
     }
 
-    fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+    fn ok_or_report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
     }
 }

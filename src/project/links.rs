@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::disk;
 use crate::document::url::{encode, root_from};
 use crate::document::{Destinations, Reference};
-use crate::post::{Link, kind_of, urls};
+use crate::post::{Link, label_kind, urls};
 use percent_encoding::percent_decode_str;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -285,7 +285,7 @@ impl<'a> Resolver<'a> {
                 if chapter.parse::<u32>().is_ok() { "Chapter" } else { "Appendix" },
                 Some(chapter.clone()),
             ),
-            _ => (kind_of(&label).unwrap_or_default(), post.numbering.of(target)),
+            _ => (label_kind(&label).unwrap_or_default(), post.numbering.of(target)),
         };
         let words =
             || target.heading.as_ref().map_or(String::new(), |heading| heading.words.clone());

@@ -7,7 +7,7 @@ use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::disk::{self, Digest};
 use crate::document::Numbering;
-use crate::post::{Link, Post, Target, kind_of, urls};
+use crate::post::{Link, Post, Target, label_kind, urls};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -140,7 +140,7 @@ impl Outline {
     /// How the post is numbered unless it is a chapter of the book.
     fn numbering(&self) -> Numbering {
         let is_section =
-            |target: &Target| target.labelled && kind_of(&target.id) == Some("Section");
+            |target: &Target| target.labelled && label_kind(&target.id) == Some("Section");
         let by_default = self.chapter.is_some() || self.targets.iter().any(is_section);
         Numbering {
             chapter: self.chapter.clone(),
@@ -157,7 +157,7 @@ impl Outline {
             title: title.unwrap_or_else(|| slug.rsplit('/').next().unwrap_or(slug).to_string()),
             draft: post.front.draft,
             chapter: post.front.chapter.clone(),
-            number_sections: post.front.shared.number_sections,
+            number_sections: post.front.defaults.number_sections,
             groups: Group::tags(&post.front)
                 .into_iter()
                 .chain(Group::channel(&post.front))
@@ -166,7 +166,7 @@ impl Outline {
             targets: post.targets.clone(),
             links: post.links.clone(),
             references: post.references.clone(),
-            bibliography: post.front.shared.bibliography.iter().map(from_root).collect(),
+            bibliography: post.front.defaults.bibliography.iter().map(from_root).collect(),
         }
     }
 }

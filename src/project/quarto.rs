@@ -17,10 +17,10 @@ pub fn read(front: &mut FrontMatter, problems: &mut Problems) -> Vec<(String, Pl
             if is_section && field.is_mapping() { field.nested(problems) } else { vec![field] };
         for setting in settings {
             let result = hidden.set(&setting, problems);
-            problems.keep(result);
+            problems.ok_or_report(result);
         }
     }
-    let options = &mut front.shared.options;
+    let options = &mut front.defaults.options;
     options.echo &= !hidden.code;
     options.output &= !hidden.output;
     options.include &= !hidden.cells;

@@ -7,7 +7,7 @@ use crate::disk::folders::TEMPLATES;
 use crate::disk::{self, Digest};
 use crate::html::Theme;
 use crate::post::yaml::Field;
-use crate::post::{Problems, Shared, Snippet, read_settings};
+use crate::post::{Defaults, Problems, Snippet, read_settings};
 
 const KEYS: [&str; 4] = ["title", "description", "url", "chapters"];
 
@@ -18,7 +18,7 @@ pub struct Settings {
     /// Where the site is published, ending in `/`.
     pub url: Option<String>,
     pub chapters: Vec<(String, Place)>,
-    pub shared: Shared,
+    pub defaults: Defaults,
     pub digest: Digest,
 }
 
@@ -51,7 +51,7 @@ impl Settings {
                         .push((chapter, problems.source.place(field.value.span(start..from))));
                 }
             }
-            _ => self.shared.set(field, &KEYS, problems)?,
+            _ => self.defaults.set(field, &KEYS, problems)?,
         }
         Ok(())
     }

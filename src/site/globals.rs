@@ -21,7 +21,7 @@ struct Chapter {
 
 impl TemplateGlobals {
     pub fn new(settings: &Settings, catalog: &Catalog) -> Self {
-        let shared = &settings.shared;
+        let defaults = &settings.defaults;
         let front_page = catalog.get("index").map(|post| &post.outline);
         let front_page = front_page.filter(|page| !page.draft && page.title != "index");
         let title = settings.title.clone().or(front_page.map(|page| plain(&page.title)));
@@ -29,9 +29,9 @@ impl TemplateGlobals {
             "title": title.as_deref().unwrap_or("Posts"),
             "description": settings.description,
             "url": settings.url,
-            "lang": shared.lang.as_deref().unwrap_or("en"),
-            "authors": shared.authors,
-            "extra": shared.extra,
+            "lang": defaults.lang.as_deref().unwrap_or("en"),
+            "authors": defaults.authors,
+            "extra": defaults.extra,
         });
         let chapters = catalog.chapters.iter().map(|&index| &catalog.posts[index]);
         let chapters = chapters.filter(|post| !post.outline.draft).map(|post| Chapter {
@@ -39,7 +39,7 @@ impl TemplateGlobals {
             number: post.numbering.chapter.clone(),
             url: encode(&post.page()),
         });
-        TemplateGlobals { site: merged([json!(shared.extra), own]), chapters: chapters.collect() }
+        TemplateGlobals { site: merged([json!(defaults.extra), own]), chapters: chapters.collect() }
     }
 
     pub fn digest(&self) -> Digest {

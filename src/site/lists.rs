@@ -18,7 +18,7 @@ const FEED_LENGTH: usize = 100;
 /// What the pages that list posts show.
 pub struct Lists<'a> {
     site: &'a SiteWriter,
-    entries: &'a [&'a Entry],
+    entries: &'a [&'a ListEntry],
     front_page: Option<&'a str>,
     /// Newest first.
     cards: Vec<&'a Card>,
@@ -50,7 +50,7 @@ pub struct Dated {
 
 /// What a post adds to the lists.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Entry {
+pub struct ListEntry {
     pub card: Card,
     pub sections: Vec<Section>,
     /// For `index.md`, the values of its page as JSON.
@@ -64,7 +64,7 @@ impl From<Date> for Dated {
 }
 
 impl<'a> Lists<'a> {
-    pub fn new(site: &'a SiteWriter, entries: &'a [&'a Entry]) -> Self {
+    pub fn new(site: &'a SiteWriter, entries: &'a [&'a ListEntry]) -> Self {
         let front_page = entries.iter().find_map(|entry| entry.front_page.as_deref());
         let listed = entries.iter().filter(|entry| entry.front_page.is_none());
         let mut cards: Vec<_> = listed.map(|entry| &entry.card).collect();
@@ -121,7 +121,7 @@ impl<'a> Lists<'a> {
     /// A script and not JSON, because a page on `file://` may load scripts only.
     pub fn search_data(&self) -> Result<SiteFile> {
         let mut script = b"window.docbuildSearch = [\n".to_vec();
-        for Entry { card, sections, .. } in self.entries {
+        for ListEntry { card, sections, .. } in self.entries {
             let sections = sections.iter().map(|part| [&part.anchor, &part.heading, &part.words]);
             let tags = card.tags.iter().map(|tag| &tag.name);
             let post = (&card.url, &card.title, Vec::from_iter(tags), Vec::from_iter(sections));

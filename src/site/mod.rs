@@ -11,7 +11,7 @@ mod publish;
 mod writer;
 
 pub use assemble::{Assembly, PostFiles};
-pub use lists::{Entry, Lists};
+pub use lists::{ListEntry, Lists};
 pub use page::{Checks, Page};
 pub use publish::{Destination, SiteFile};
 pub use writer::SiteWriter;

@@ -1,7 +1,7 @@
 //! A post's page: the values that its template gets, and the files that come out.
 
 use super::globals::merged;
-use super::lists::{Card, Entry};
+use super::lists::{Card, ListEntry};
 use super::publish::SiteFile;
 use super::writer::SiteWriter;
 use crate::diagnostic::Result;
@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 /// A post's part of the site.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Page {
-    pub entry: Entry,
+    pub entry: ListEntry,
     pub files: Vec<SiteFile>,
 }
 
@@ -57,7 +57,7 @@ impl Page {
         for (path, text) in html::figure_files(&source.slug, document.figures) {
             files.push(site.destination.stage(&path, text.as_bytes())?);
         }
-        Ok(Page { entry: Entry { card, sections, front_page }, files })
+        Ok(Page { entry: ListEntry { card, sections, front_page }, files })
     }
 
     /// The page's HTML alone, which goes nowhere.
@@ -90,7 +90,7 @@ fn card(source: &PostSource, parts: &mut PageParts) -> Card {
         summary: parts.summary.clone(),
         summary_html: parts.card_summary_html.clone(),
         date: post.front.date.map(Into::into),
-        authors: post.front.shared.authors.clone(),
+        authors: post.front.defaults.authors.clone(),
         tags: Group::tags(&post.front),
         channel: Group::channel(&post.front),
         kind: post.front.kind.clone(),
@@ -101,10 +101,10 @@ fn card(source: &PostSource, parts: &mut PageParts) -> Card {
 
 /// `checks` and `page` in the templates. `page` has the author's own keys, under the card's, under the parts.
 fn values(post: &Post, card: &Card, parts: &PageParts, checks: &Checks) -> Value {
-    let shared = &post.front.shared;
+    let defaults = &post.front.defaults;
     let title_id = post.title_target.map(|target| &post.targets[target].id);
-    let rest = json!({ "extra": shared.extra, "lang": shared.lang, "title_id": title_id });
+    let rest = json!({ "extra": defaults.extra, "lang": defaults.lang, "title_id": title_id });
     let mut values = json!({ "checks": checks });
-    values["page"] = merged([json!(shared.extra), json!(card), json!(parts), rest]);
+    values["page"] = merged([json!(defaults.extra), json!(card), json!(parts), rest]);
     values
 }

@@ -9,7 +9,7 @@ use super::rows::{Layout, Published, Rows};
 use crate::diagnostic::{Span, shortened};
 use crate::disk::Digest;
 use crate::post::{Value, rust};
-use crate::run::Written;
+use crate::run::ShownValue;
 use regex_lite::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -29,11 +29,15 @@ pub(super) fn rows_of(value: &str) -> Vec<String> {
 }
 
 /// The value and, if its format may show more, what readers see of it.
-pub(super) fn of_value<'a>(value: &Value, written: &Written, section: usize) -> Vec<Published<'a>> {
+pub(super) fn of_value<'a>(
+    value: &Value,
+    written: &ShownValue,
+    section: usize,
+) -> Vec<Published<'a>> {
     static HELPER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(?:thousands\((.+)\)|(?:fixed|scientific)\((.+), \d+\))$").unwrap()
     });
-    let Written { exact, text, .. } = written;
+    let ShownValue { exact, text, .. } = written;
     let expression = rust::canonical(&value.expression.text);
     let is_number = exact.text.parse::<f64>().is_ok();
     let argument = HELPER.captures(&expression).and_then(|found| found.get(1).or(found.get(2)));
@@ -65,8 +69,12 @@ pub(super) fn of_value<'a>(value: &Value, written: &Written, section: usize) -> 
 }
 
 /// The cells of a table whose format shows digits that their exact text does not have.
-pub(super) fn of_table<'a>(name: &str, span: Span, rows: &[Vec<Written>]) -> Option<Published<'a>> {
-    let shows_more = |cell: &&Written| {
+pub(super) fn of_table<'a>(
+    name: &str,
+    span: Span,
+    rows: &[Vec<ShownValue>],
+) -> Option<Published<'a>> {
+    let shows_more = |cell: &&ShownValue| {
         digits(&cell.text) > digits(&cell.exact.text).max(DIGITS_OF_F32)
             && cell.exact.text.parse::<f64>().is_ok()
     };
@@ -75,7 +83,7 @@ pub(super) fn of_table<'a>(name: &str, span: Span, rows: &[Vec<Written>]) -> Opt
         return None;
     }
     // A table does not say what its formats are, but the pattern of a cell's digits does.
-    let key = |cell: &&Written| {
+    let key = |cell: &&ShownValue| {
         let pattern = cell.text.replace(|c: char| c.is_ascii_digit(), "0");
         format!("{} {pattern}\n", cell.exact.text)
     };
@@ -87,7 +95,7 @@ pub(super) fn of_table<'a>(name: &str, span: Span, rows: &[Vec<Written>]) -> Opt
 }
 
 /// The exact value and, if its `Display` is the author's own work, that text too.
-fn exact_rows(Written { exact, plain, text }: &Written) -> Vec<String> {
+fn exact_rows(ShownValue { exact, plain, text }: &ShownValue) -> Vec<String> {
     let is_implied = *plain == exact.text
         || plain.parse::<f64>().is_ok() && exact.text.parse::<f64>().is_ok()
         || format!("{plain:?}") == exact.text;

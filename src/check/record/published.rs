@@ -8,7 +8,7 @@ use crate::cell::event::{Claim, Column, Control};
 use crate::diagnostic::Span;
 use crate::disk::Digest;
 use crate::post::{Post, Step, rust};
-use crate::run::{Exact, Output, Played, Transcript, Written};
+use crate::run::{Exact, Output, ShownValue, StepResult, Transcript};
 use std::collections::{HashMap, HashSet};
 
 /// A file with a longer line is cut at its commas and spaces instead.
@@ -47,12 +47,12 @@ pub fn published<'a>(
     for &step in &post.steps {
         match step {
             Step::Cell(index) => {
-                let (cell, played) = (&post.cells[index], &transcript.cells[index]);
+                let (cell, result) = (&post.cells[index], &transcript.cells[index]);
                 section += 1;
                 if cell.options.record {
                     let (label, shows_output) = (cell.label.as_deref(), cell.shows_output());
-                    all.extend(of_cell(played, label, shows_output, false));
-                    let of_tests = of_cell(played, label, shows_output, true).into_iter();
+                    all.extend(of_cell(result, label, shows_output, false));
+                    let of_tests = of_cell(result, label, shows_output, true).into_iter();
                     all.extend(of_tests.map(|item| Published { of_test_function: true, ..item }));
                 }
             }
@@ -75,15 +75,15 @@ pub fn published<'a>(
 
 /// What the cell's `#[test]` functions gave out if `of_tests`, else the rest.
 fn of_cell<'a>(
-    played: &'a Played,
+    result: &'a StepResult,
     label: Option<&str>,
     shows_output: bool,
     of_tests: bool,
 ) -> Vec<Published<'a>> {
     let (mut calls, mut controls) = (Calls::default(), HashSet::new());
     let (mut printed, mut others) = (None, Vec::new());
-    let outputs = if shows_output { &played.outputs[..] } else { &[] };
-    let is_test = |span: &Span| played.tests.iter().any(|test| test.span == *span);
+    let outputs = if shows_output { &result.outputs[..] } else { &[] };
+    let is_test = |span: &Span| result.tests.iter().any(|test| test.span == *span);
     for (span, output) in outputs.iter().filter(|(span, _)| is_test(span) == of_tests) {
         match output {
             Output::Printed(text) => printed.get_or_insert((*span, String::new())).1.push_str(text),
@@ -107,8 +107,8 @@ fn of_cell<'a>(
             Output::Inline(_) => {}
         }
     }
-    let in_tests = Vec::from_iter(played.tests.iter().filter_map(|test| test.assertions.clone()));
-    for (index, (span, asserted)) in played.assertions.iter().enumerate() {
+    let in_tests = Vec::from_iter(result.tests.iter().filter_map(|test| test.assertions.clone()));
+    for (index, (span, asserted)) in result.assertions.iter().enumerate() {
         if in_tests.iter().any(|made| made.contains(&index)) != of_tests {
             continue;
         }
@@ -152,10 +152,10 @@ fn of_table<'a>(
     label: Option<&str>,
     span: Span,
     columns: &[Column],
-    rows: &[Vec<Written>],
+    rows: &[Vec<ShownValue>],
 ) -> Published<'a> {
     let headers = Vec::from_iter(columns.iter().map(|column| column.header.as_str())).join(" | ");
-    let row = |row: &Vec<Written>| {
+    let row = |row: &Vec<ShownValue>| {
         Vec::from_iter(row.iter().map(|cell| cell.exact.text.as_str())).join(" | ")
     };
     let column = |(index, column): (usize, &Column)| {

@@ -5,7 +5,7 @@ use super::inlines::{InlineResolver, Nodes};
 use super::tables;
 use crate::document::inputs::Inputs;
 use crate::document::text;
-use crate::document::tree::{Block, Frame, FrameKind, Heading, is_empty, without_links};
+use crate::document::tree::{Block, Div, FrameKind, Heading, is_empty, without_links};
 use crate::post::{self, Fold, Node};
 use pulldown_cmark::{Event, Tag};
 use std::collections::BTreeMap;
@@ -73,7 +73,7 @@ impl<'a> BlockResolver<'a> {
             Node::Captioned { target, caption, content, .. } => {
                 self.captioned(*target, caption, content)
             }
-            Node::BoxStart(frame) => self.frame(frame, nodes),
+            Node::BoxStart(div) => self.div(div, nodes),
             Node::Cell(index) => {
                 let cell = self.cells.resolve(*index, &mut self.inlines);
                 return blocks.extend(cell.map(Block::Cell));
@@ -136,8 +136,8 @@ impl<'a> BlockResolver<'a> {
         }
     }
 
-    fn frame(&mut self, frame: &post::Frame, nodes: &mut Nodes) -> Block {
-        let mut title = self.inlines.resolve(&frame.title);
+    fn div(&mut self, div: &post::Div, nodes: &mut Nodes) -> Block {
+        let mut title = self.inlines.resolve(&div.title);
         if is_empty(&title) {
             title.clear();
         }
@@ -145,19 +145,19 @@ impl<'a> BlockResolver<'a> {
         // A hidden span can take away the end of a box too.
         nodes.next_if(|node| matches!(node, Node::BoxEnd { .. }));
 
-        let label = self.inlines.label(frame.target);
-        let kind = match (label.number, callout_title(&frame.classes)) {
+        let label = self.inlines.label(div.target);
+        let kind = match (label.number, callout_title(&div.classes)) {
             (Some(number), _) => FrameKind::Statement(number),
             (None, Some(title)) => FrameKind::Callout(title),
             (None, None) => FrameKind::Group,
         };
-        let fold = match frame.collapsed {
+        let fold = match div.collapsed {
             None => Fold::Never,
             Some(true) => Fold::Closed,
             Some(false) => Fold::Open,
         };
-        let classes = frame.classes.clone();
-        Block::Box(Frame { kind, id: label.id, classes, title, fold, content })
+        let classes = div.classes.clone();
+        Block::Box(Div { kind, id: label.id, classes, title, fold, content })
     }
 }
 

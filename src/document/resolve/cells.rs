@@ -9,7 +9,7 @@ use crate::document::tree::{
     Caption, Cell, CellKind, Control, ControlInput, Figure, Output, Test, Verdict,
 };
 use crate::figure::{self, Plot};
-use crate::post::{self, Names, Node, Role, kind_of, slugify};
+use crate::post::{self, Node, Role, UniqueNames, label_kind, slugify};
 use crate::run;
 use std::mem::discriminant;
 
@@ -21,7 +21,7 @@ type Outputs = [(Span, run::Output)];
 #[derive(Default)]
 pub struct CellResolver {
     pub figures: Vec<Figure>,
-    figure_names: Names,
+    figure_names: UniqueNames,
     has_controls: bool,
 }
 
@@ -211,7 +211,7 @@ fn figure_name(label: Option<&str>, title: &str) -> String {
     }
     let name: String = slugify(title).chars().take(LONGEST_FIGURE_NAME).collect();
     // A name such as `fig-1` could be the label of a figure further down.
-    if name.is_empty() || kind_of(&name).is_some() { "figure".to_string() } else { name }
+    if name.is_empty() || label_kind(&name).is_some() { "figure".to_string() } else { name }
 }
 
 fn control_input(control: &event::Control) -> ControlInput {

@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, Level};
 use crate::document::inputs::Inputs;
 use crate::document::tree::{Citation, CitationForm, CrossReference, Inline};
 use crate::post::bibliography::{Bibliography, Words, Work};
-use crate::post::{Mention, Mentioned, kind_of};
+use crate::post::{Mention, Mentioned, label_kind};
 use std::collections::{BTreeSet, HashMap};
 
 pub struct Citations<'a> {
@@ -48,7 +48,7 @@ impl<'a> Citations<'a> {
 
     /// A key that is neither a label nor a work's stays text.
     pub fn spell(&self, mention: &Mention, inputs: Inputs) -> Vec<Inline> {
-        let cites = mention.items.iter().any(|item| kind_of(&item.key).is_none());
+        let cites = mention.items.iter().any(|item| label_kind(&item.key).is_none());
         let (open, close) = if mention.bracketed && cites { ("(", ")") } else { ("", "") };
         let mut inlines = Vec::new();
         let mut between = open.to_string();
@@ -68,7 +68,7 @@ impl<'a> Citations<'a> {
 
     /// The problem with `item`, if it seems to cite a work that the bibliography lacks.
     pub fn problem(&self, item: &Mentioned, bracketed: bool, inputs: Inputs) -> Option<Diagnostic> {
-        if kind_of(&item.key).is_some() || self.find(&item.key).is_some() {
+        if label_kind(&item.key).is_some() || self.find(&item.key).is_some() {
             return None;
         }
         let known = inputs.bibliography.values().map(|work| work.key.as_str());

@@ -10,7 +10,7 @@ use crate::document::inputs::Inputs;
 use crate::document::text;
 use crate::document::tree::{Caption, CaptionedImage, Formula, Image, Inline, Label, Link, Number};
 use crate::figure;
-use crate::post::{self, Node, Snippet, kind_of};
+use crate::post::{self, Node, Snippet, label_kind};
 use pulldown_cmark::{Event, Tag};
 use std::iter::Peekable;
 
@@ -135,7 +135,7 @@ impl<'a> InlineResolver<'a> {
         for (piece, is_maths) in pieces {
             if is_maths {
                 let mut tex = Snippet::default();
-                tex.push_made(&piece, span.start);
+                tex.push_generated(&piece, span.start);
                 inlines.extend(self.typeset(&tex, false).map(Inline::Formula));
             } else if !piece.is_empty() {
                 inlines.push(Inline::Literal(piece));
@@ -147,7 +147,7 @@ impl<'a> InlineResolver<'a> {
     pub fn label(&self, target: Option<usize>) -> Label {
         let Some(index) = target else { return Label::default() };
         let target = &self.inputs.post.targets[index];
-        let number = match (kind_of(&target.id), self.inputs.numbering.of(target)) {
+        let number = match (label_kind(&target.id), self.inputs.numbering.of(target)) {
             (Some(kind), Some(value)) => Some(Number { kind, value }),
             _ => None,
         };
@@ -192,7 +192,7 @@ impl<'a> InlineResolver<'a> {
             tex.push_from(piece, 0..piece.text.len());
             if let Some(index) = *value {
                 let literal = tex_value::literal(self.value(index), &tex.text);
-                tex.push_made(&literal, self.inputs.post.values[index].span.start);
+                tex.push_generated(&literal, self.inputs.post.values[index].span.start);
             }
         }
         tex

@@ -33,7 +33,7 @@ impl<'a> Survey<'a> {
                     self.keys.extend(mention.items.iter().map(|item| item.key.as_str()));
                 }
                 Node::Heading { content, .. } => self.read(content),
-                Node::BoxStart(frame) => self.read(&frame.title),
+                Node::BoxStart(div) => self.read(&div.title),
                 Node::Captioned { caption, content, .. } => {
                     self.read(content);
                     self.read(caption);

@@ -4,7 +4,7 @@ use super::inlines::{InlineResolver, Nodes};
 use crate::cell::event::Column;
 use crate::diagnostic::Span;
 use crate::document::tree::{Alignment, Row, Table};
-use crate::run::{Output, Written};
+use crate::run::{Output, ShownValue};
 use pulldown_cmark::Alignment as Typed;
 
 /// Reads the rows of the table that has just opened, and the node that closes it.
@@ -45,7 +45,7 @@ pub fn shown(outputs: &[(Span, Output)], inlines: &mut InlineResolver) -> Vec<Ta
 
 fn shown_table(
     columns: &[Column],
-    rows: &[Vec<Written>],
+    rows: &[Vec<ShownValue>],
     span: Span,
     inlines: &mut InlineResolver,
 ) -> Table {

@@ -27,7 +27,7 @@ pub enum Block {
         caption: Option<Caption>,
     },
     Image(Box<CaptionedImage>),
-    Box(Frame),
+    Box(Div),
     Cell(Cell),
     /// Where the author wrote the footnote with this number. Only the search has a use for that.
     FootnoteDefinition(usize),
@@ -45,7 +45,7 @@ pub struct Heading {
 
 /// A `:::` box or an alert.
 #[derive(Debug)]
-pub struct Frame {
+pub struct Div {
     pub kind: FrameKind,
     pub id: Option<String>,
     /// As the author gave them.

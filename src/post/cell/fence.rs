@@ -3,7 +3,7 @@
 use crate::diagnostic::near_miss;
 use crate::post::model::Role;
 use crate::post::problems::Mistake;
-use crate::post::settings::Options;
+use crate::post::settings::CellOptions;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fence {
@@ -123,7 +123,7 @@ fn refuse_near_miss(word: &str) -> Result<(), Mistake> {
     let option = word.split(['=', '(']).next().unwrap_or(word);
     let hint = if let Some(meant) = near_miss(option, ROLES.into_iter().chain(WITHOUT_EFFECT)) {
         format!("did you mean `{meant}`?")
-    } else if option == "label" || Options::KEYS.contains(&option) {
+    } else if option == "label" || CellOptions::KEYS.contains(&option) {
         format!("options go inside the cell, as `//| {option}: value`")
     } else {
         return Ok(());

@@ -6,7 +6,7 @@ mod option_lines;
 
 use crate::diagnostic::Span;
 use crate::post::model::{Cell, Prose, Role};
-use crate::post::settings::{Options, OwnOptions};
+use crate::post::settings::{CellOptions, OwnOptions};
 use crate::post::syntax::yaml;
 use crate::post::{Problems, Snippet};
 
@@ -16,7 +16,7 @@ pub fn parse(
     role: Role,
     span: Span,
     text: &Snippet,
-    defaults: Options,
+    defaults: CellOptions,
     problems: &mut Problems,
 ) -> Cell {
     let (yaml, code_start) = option_lines::split(text);
@@ -26,11 +26,11 @@ pub fn parse(
         options.eval = true;
     }
     for field in yaml::fields(&yaml, problems) {
-        problems.keep(field.refuse_folded_keys());
+        problems.ok_or_report(field.refuse_folded_keys());
         if OwnOptions::KEYS.contains(&field.key.as_str()) {
-            problems.keep(own_options.set(&field));
+            problems.ok_or_report(own_options.set(&field));
         } else {
-            problems.keep(options.set(&field));
+            problems.ok_or_report(options.set(&field));
         }
     }
     let (code, visible) = hidden_lines::split(&text.slice(code_start..text.text.len()));

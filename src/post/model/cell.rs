@@ -3,7 +3,7 @@
 use super::Prose;
 use crate::diagnostic::Span;
 use crate::post::Snippet;
-use crate::post::settings::{Options, OwnOptions};
+use crate::post::settings::{CellOptions, OwnOptions};
 
 #[derive(Debug)]
 pub struct Cell {
@@ -13,7 +13,7 @@ pub struct Cell {
     /// With its hidden lines, and without its options.
     pub code: Snippet,
     pub visible: String,
-    pub options: Options,
+    pub options: CellOptions,
     pub own_options: OwnOptions,
     pub label: Option<String>,
     /// An index into the post's targets.

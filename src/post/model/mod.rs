@@ -7,7 +7,7 @@ mod post;
 mod target;
 
 pub use cell::{Cell, Role};
-pub use names::{Names, slugify};
+pub use names::{UniqueNames, slugify};
 pub use node::*;
 pub use post::{Post, Step};
-pub use target::{Heading, Target, kind_of};
+pub use target::{Heading, Target, label_kind};

@@ -12,12 +12,12 @@ pub fn slugify(words: &str) -> String {
 
 /// Hands out names that differ from each other, in any letter case.
 #[derive(Default)]
-pub struct Names {
+pub struct UniqueNames {
     taken: HashSet<String>,
     repeats: HashMap<String, usize>,
 }
 
-impl Names {
+impl UniqueNames {
     pub fn reserve(&mut self, name: &str) -> bool {
         self.taken.insert(name.to_lowercase())
     }
@@ -45,7 +45,7 @@ mod tests {
 
     #[test]
     fn a_fresh_name_skips_those_taken_in_any_case() {
-        let mut names = Names::default();
+        let mut names = UniqueNames::default();
         names.reserve("A-1");
         assert_eq!(["a", "a", "a"].map(|name| names.fresh(name)), ["a", "a-2", "a-3"]);
     }

@@ -40,7 +40,7 @@ pub enum Node {
         content: Prose,
         above: bool,
     },
-    BoxStart(Frame),
+    BoxStart(Div),
     BoxEnd {
         folds: bool,
     },
@@ -95,7 +95,7 @@ pub struct Image {
 
 /// A `:::` box or an alert.
 #[derive(Clone, Debug, Default)]
-pub struct Frame {
+pub struct Div {
     pub classes: Vec<String>,
     pub target: Option<usize>,
     pub title: Prose,

@@ -39,7 +39,7 @@ pub struct Heading {
 }
 
 /// "Figure" for `fig-x`; `None` if `label` is of no numbered kind.
-pub fn kind_of(label: &str) -> Option<&'static str> {
+pub fn label_kind(label: &str) -> Option<&'static str> {
     let (prefix, _) = label.split_once('-')?;
     KINDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(prefix)).map(|(_, name)| *name)
 }

@@ -1,12 +1,12 @@
 //! Quotes that are boxes: GitHub's `> [!NOTE]`, and Obsidian's `> [!tip]- Title`.
 
-use crate::post::model::{Frame, Node, Prose};
+use crate::post::model::{Div, Node, Prose};
 use pulldown_cmark::{BlockQuoteKind, Event, Tag, TagEnd};
 
 /// The nodes before the title: the starts of the quote and the paragraph, `[`, `!name` and `]`.
 const BEFORE_TITLE: usize = 5;
 
-pub fn github(kind: BlockQuoteKind) -> Frame {
+pub fn github(kind: BlockQuoteKind) -> Div {
     let class = match kind {
         BlockQuoteKind::Note => "callout-note",
         BlockQuoteKind::Tip => "callout-tip",
@@ -14,7 +14,7 @@ pub fn github(kind: BlockQuoteKind) -> Frame {
         BlockQuoteKind::Warning => "callout-warning",
         BlockQuoteKind::Caution => "callout-caution",
     };
-    Frame { classes: vec![class.into()], ..Frame::default() }
+    Div { classes: vec![class.into()], ..Div::default() }
 }
 
 /// The name in the `[!name]` that the nodes of `quote` start with, in lower case.
@@ -50,7 +50,7 @@ pub fn obsidian(name: &str, mut quote: Prose) -> Prose {
     body.pop();
 
     let classes = vec![format!("callout-{name}")];
-    let mut nodes = vec![Node::BoxStart(Frame { classes, target: None, title, collapsed })];
+    let mut nodes = vec![Node::BoxStart(Div { classes, target: None, title, collapsed })];
     nodes.extend(body);
     nodes.push(Node::BoxEnd { folds: collapsed.is_some() });
     nodes

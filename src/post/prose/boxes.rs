@@ -3,7 +3,7 @@
 use super::builder::{ParseInline, PostBuilder};
 use super::hidden::Checkpoint;
 use crate::diagnostic::{Span, near_miss};
-use crate::post::model::{Attributes, Frame, Prose};
+use crate::post::model::{Attributes, Div, Prose};
 use crate::post::scan::{attributes, condition};
 use crate::post::{Problems, Snippet};
 use std::ops::Range;
@@ -32,7 +32,7 @@ impl BoxHead {
         text: &Snippet,
         parse_inline: ParseInline,
         builder: &mut PostBuilder,
-    ) -> Frame {
+    ) -> Div {
         let target = builder.add_label_of(&self.attributes);
         let title = if self.title.is_empty() {
             Prose::new()
@@ -41,7 +41,7 @@ impl BoxHead {
         };
         let collapsed =
             self.attributes.get("collapse").map(|word| word.eq_ignore_ascii_case("true"));
-        Frame { classes: self.attributes.classes, target, title, collapsed }
+        Div { classes: self.attributes.classes, target, title, collapsed }
     }
 }
 

@@ -4,7 +4,7 @@ use super::builder::ParseInline;
 use super::{PostBuilder, html, tokens};
 use crate::diagnostic::Span;
 use crate::post::cell::fence::{self, Fence};
-use crate::post::model::{Node, Prose, Role, Step, kind_of};
+use crate::post::model::{Node, Prose, Role, Step, label_kind};
 use crate::post::scan::condition;
 use crate::post::{Problems, Snippet, cell};
 use pulldown_cmark::Event;
@@ -45,7 +45,7 @@ pub fn collect_text<'e>(
         if part.len() == range.len() {
             code.push_from(text, range);
         } else {
-            code.push_made(&part, text.locate(range.start));
+            code.push_generated(&part, text.locate(range.start));
         }
     }
     code
@@ -82,7 +82,7 @@ fn add_cell(
     parse_inline: ParseInline,
     builder: &mut PostBuilder,
 ) -> usize {
-    let defaults = builder.post.front.shared.options;
+    let defaults = builder.post.front.defaults.options;
     let mut cell = cell::parse(role, block, code, defaults, &mut builder.problems);
     let index = builder.post.cells.len();
     // The cell's step comes before those of the values in its captions, which see its variables.
@@ -92,7 +92,7 @@ fn add_cell(
     if let Some((id, span)) = &cell.own_options.label {
         // A figure that is not on the page can be neither numbered nor referred to.
         let is_shown =
-            if kind_of(id).is_some() { cell.shows_output() } else { cell.options.include };
+            if label_kind(id).is_some() { cell.shows_output() } else { cell.options.include };
         if is_shown {
             cell.target = Some(builder.add_label(id.clone(), *span));
         }

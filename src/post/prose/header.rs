@@ -45,10 +45,10 @@ fn as_display_formula(equation: &Snippet) -> Snippet {
     let delimiters = [("$$", "$$"), ("$", "$"), ("\\[", "\\]"), ("\\(", "\\)")];
     let margin = delimiters.into_iter().find(delimited).map_or(0, |(open, _)| open.len());
     let mut formula = Snippet::default();
-    formula.push_made("$$ ", equation.locate(0));
+    formula.push_generated("$$ ", equation.locate(0));
     formula.push_from(equation, margin..text.len() - margin);
     // A line break ends a comment on the last line.
     let closer = if text.contains('%') { "\n$$" } else { " $$" };
-    formula.push_made(closer, equation.locate(0));
+    formula.push_generated(closer, equation.locate(0));
     formula
 }

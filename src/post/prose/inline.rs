@@ -9,7 +9,7 @@ const PREFIX: &str = "a ";
 
 pub fn as_paragraph(text: &Snippet) -> Snippet {
     let mut paragraph = Snippet::default();
-    paragraph.push_made(PREFIX, text.locate(0));
+    paragraph.push_generated(PREFIX, text.locate(0));
     paragraph.push_from(text, 0..text.text.len());
     paragraph
 }

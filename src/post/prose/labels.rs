@@ -39,10 +39,10 @@ pub fn end_heading(
     let mut content = nodes.split_off(start + 1);
     nodes.pop();
     let attributes = take_attributes(&mut content);
-    if let Some(Node::BoxStart(frame)) = nodes.last_mut()
-        && frame.title.is_empty()
+    if let Some(Node::BoxStart(div)) = nodes.last_mut()
+        && div.title.is_empty()
     {
-        frame.title = content;
+        div.title = content;
         return;
     }
     let unnumbered = attributes.classes.iter().any(|class| class == "unnumbered");

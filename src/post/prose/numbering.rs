@@ -1,7 +1,7 @@
 //! The ids and numbers of a post's targets.
 
 use crate::post::Problems;
-use crate::post::model::{Names, Target, kind_of, slugify};
+use crate::post::model::{Target, UniqueNames, label_kind, slugify};
 use std::collections::HashMap;
 
 pub fn refuse_duplicate_labels(targets: &[Target], problems: &mut Problems) {
@@ -17,7 +17,7 @@ pub fn refuse_duplicate_labels(targets: &[Target], problems: &mut Problems) {
 
 /// Gives each heading that has no label an id made of its words.
 pub fn name_headings(targets: &mut [Target]) {
-    let mut names = Names::default();
+    let mut names = UniqueNames::default();
     for target in targets.iter().filter(|target| target.labelled) {
         names.reserve(&target.id);
     }
@@ -43,7 +43,7 @@ pub fn number(targets: &mut [Target]) {
                 let parts: Vec<_> = sections.iter().map(usize::to_string).collect();
                 target.number = Some(parts.join("."));
             }
-        } else if let Some(kind) = kind_of(&target.id) {
+        } else if let Some(kind) = label_kind(&target.id) {
             let count = counts.entry(kind).or_default();
             *count += 1;
             target.number = Some(count.to_string());

@@ -8,7 +8,7 @@ use super::tables::Tables;
 use super::tokens::{self, Bars};
 use super::{PostBuilder, alerts, figures, footnotes, html, inline, labels};
 use crate::post::limits::MAX_NESTING;
-use crate::post::model::{Frame, Image, Node, Prose};
+use crate::post::model::{Div, Image, Node, Prose};
 use crate::post::scan::{self, Masked, Token, TokenKind, attributes};
 use crate::post::syntax::markdown;
 use crate::post::{Snippet, settings};
@@ -315,17 +315,13 @@ impl<'p, 's> Parser<'p, 's> {
             BoxFence::OpenHidden => {
                 self.boxes.open(span, depth, BoxEnd::HideSince(self.checkpoint()));
                 // Without this, its first heading would become the title of a box around it.
-                self.nodes.push(Node::BoxStart(Frame::default()));
+                self.nodes.push(Node::BoxStart(Div::default()));
             }
             BoxFence::OpenUnframed => self.boxes.open(span, depth, BoxEnd::Nothing),
             BoxFence::OpenFramed(head) => {
-                let frame = head.into_frame(self.text, parse_inline, self.builder);
-                self.boxes.open(
-                    span,
-                    depth,
-                    BoxEnd::CloseFrame { folds: frame.collapsed.is_some() },
-                );
-                self.nodes.push(Node::BoxStart(frame));
+                let div = head.into_frame(self.text, parse_inline, self.builder);
+                self.boxes.open(span, depth, BoxEnd::CloseFrame { folds: div.collapsed.is_some() });
+                self.nodes.push(Node::BoxStart(div));
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::diagnostic::Span;
 use crate::post::Snippet;
 use crate::post::cell::fence;
 use crate::post::limits::MAX_FORMULA;
-use crate::post::model::{Formula, Link, Mention, Node, Step, Value, kind_of};
+use crate::post::model::{Formula, Link, Mention, Node, Step, Value, label_kind};
 use crate::post::scan::{self, FormulaToken, ValueToken};
 use crate::post::syntax::markdown::{quote_depth, unquoted};
 use crate::post::syntax::tex;
@@ -99,7 +99,7 @@ pub fn mention(text: &Snippet, range: Range<usize>, builder: &mut PostBuilder) -
     let mut items = scan::mention::items(&inside.text).unwrap_or_default();
     for item in &mut items {
         item.span = inside.span(item.span.start..item.span.end);
-        if kind_of(&item.key).is_some() {
+        if label_kind(&item.key).is_some() {
             builder.post.references.push(Link { to: item.key.clone(), span: item.span });
         }
     }

@@ -1,6 +1,6 @@
 //! The grammar of `@key` and `[see @a; @b, ch. 3]`.
 
-use crate::post::model::{Mentioned, kind_of};
+use crate::post::model::{Mentioned, label_kind};
 
 /// The key of the `@key` that `text` starts with.
 pub fn key(text: &str) -> Option<&str> {
@@ -19,7 +19,7 @@ pub fn key(text: &str) -> Option<&str> {
 pub fn can_follow(before: Option<char>, key: &str) -> bool {
     // Chinese and Japanese put no spaces between words.
     let is_word = |c: char| c.is_alphanumeric() && c < '\u{2e80}';
-    before.is_none_or(|c| !is_word(c) && (kind_of(key).is_some() || !"/.-+:=@".contains(c)))
+    before.is_none_or(|c| !is_word(c) && (label_kind(key).is_some() || !"/.-+:=@".contains(c)))
 }
 
 /// What stands between brackets, if each item has one key. Spans are offsets in `inside`.

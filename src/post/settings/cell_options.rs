@@ -44,7 +44,7 @@ macro_rules! options {
 options! {
     /// The options that a project, a folder or a post can also set, as defaults for its cells.
     #[derive(Clone, Copy, Debug)]
-    pub struct Options {
+    pub struct CellOptions {
         "echo" => echo: bool = true, Field::flag;
         "eval" => eval: bool = true, Field::flag;
         "output" => output: bool = true, Field::flag;
@@ -75,7 +75,7 @@ pub enum Fold {
 
 /// The keys of all options.
 pub fn keys() -> impl Iterator<Item = &'static str> {
-    OwnOptions::KEYS.iter().chain(Options::KEYS).copied()
+    OwnOptions::KEYS.iter().chain(CellOptions::KEYS).copied()
 }
 
 fn unknown_option(field: &Field) -> Diagnostic {

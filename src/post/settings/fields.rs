@@ -1,6 +1,6 @@
 //! The fields of a file of settings that apply to docbuild, with those under Quarto's `format:`.
 
-use super::{Options, formats, keys};
+use super::{CellOptions, formats, keys};
 use crate::diagnostic::{Result, near_miss};
 use crate::post::syntax::yaml::{self, Field};
 use crate::post::{Problems, Snippet};
@@ -21,9 +21,9 @@ pub fn read_settings<'a>(
     }
     for field in fields {
         let is_nesting = NESTING_KEYS.contains(&field.key.as_str()) && field.is_mapping();
-        if is_nesting || problems.keep(field.refuse_folded_keys()).is_some() {
+        if is_nesting || problems.ok_or_report(field.refuse_folded_keys()).is_some() {
             let result = set(&field, problems);
-            problems.keep(result);
+            problems.ok_or_report(result);
         }
     }
 }
@@ -40,12 +40,12 @@ pub fn html_settings<'a>(format: &Field<'a>, problems: &mut Problems<'a>) -> Vec
                 let hint = "did you mean `html`?";
                 problems.add(field.span, format!("unknown format `{}`", field.key), hint);
             }
-            problems.keep(refuse_draft_in_format(&field));
+            problems.ok_or_report(refuse_draft_in_format(&field));
             settings.push(field);
         } else if field.is_mapping() {
             of_html.extend(field.nested(problems));
         } else {
-            problems.keep(field.refuse_folded_keys());
+            problems.ok_or_report(field.refuse_folded_keys());
         }
     }
     settings.retain(applies_under_format);
@@ -53,7 +53,7 @@ pub fn html_settings<'a>(format: &Field<'a>, problems: &mut Problems<'a>) -> Vec
         if applies_under_format(&field) {
             settings.push(field);
         } else {
-            problems.keep(field.refuse_folded_keys());
+            problems.ok_or_report(field.refuse_folded_keys());
         }
     }
     settings
@@ -61,7 +61,7 @@ pub fn html_settings<'a>(format: &Field<'a>, problems: &mut Problems<'a>) -> Vec
 
 /// Whether docbuild honours this field under `format:`, or it is a misspelling of such a field.
 fn applies_under_format(field: &Field) -> bool {
-    let known = Options::KEYS.iter().copied().chain(["execute", "draft", "number-sections"]);
+    let known = CellOptions::KEYS.iter().copied().chain(["execute", "draft", "number-sections"]);
     near_miss(&field.key, known).is_some() || keys::is_unpublished(field) != Ok(false)
 }
 

@@ -1,7 +1,7 @@
 //! The front matter of a post, or of a folder's `_metadata.yml`.
 
 use super::keys::{self, is_unpublished};
-use super::{Date, Shared, front_block, read_settings};
+use super::{Date, Defaults, front_block, read_settings};
 use crate::diagnostic::{Place, Result};
 use crate::post::syntax::yaml::Field;
 use crate::post::{Problems, Snippet};
@@ -21,7 +21,7 @@ pub struct FrontMatter {
     pub chapter: Option<String>,
     /// Patterns for all the files that the post reads, if the author vouches for them.
     pub inputs: Option<(Vec<String>, Place)>,
-    pub shared: Shared,
+    pub defaults: Defaults,
 }
 
 impl FrontMatter {
@@ -40,7 +40,7 @@ impl FrontMatter {
         // Their offsets are in another file than the post, so they must not be reported there.
         for text in [&mut front.title, &mut front.summary].into_iter().flatten() {
             let typed = std::mem::take(text);
-            text.push_made(&typed.text, 0);
+            text.push_generated(&typed.text, 0);
         }
         front
     }
@@ -96,7 +96,7 @@ impl FrontMatter {
                 let date = word()?.map(|text| Date::parse(&text)).transpose();
                 self.date = date.map_err(|why| field.error(why).hint("write it as YYYY-MM-DD"))?;
             }
-            _ => self.shared.set(field, &keys::POST, problems)?,
+            _ => self.defaults.set(field, &keys::POST, problems)?,
         }
         Ok(())
     }

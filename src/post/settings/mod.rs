@@ -2,6 +2,7 @@
 
 pub mod cell_options;
 mod date;
+mod defaults;
 mod dependency;
 mod fields;
 pub mod formats;
@@ -9,12 +10,11 @@ mod front_block;
 mod front_matter;
 mod keys;
 mod misplaced;
-mod shared;
 
-pub use cell_options::{Fold, Options, OwnOptions};
+pub use cell_options::{CellOptions, Fold, OwnOptions};
 pub use date::Date;
+pub use defaults::Defaults;
 pub use dependency::Dependency;
 pub use fields::{html_settings, read_settings};
 pub use front_matter::FrontMatter;
 pub use misplaced::refuse_settings_in_prose;
-pub use shared::Shared;

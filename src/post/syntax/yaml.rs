@@ -42,7 +42,7 @@ pub fn fields<'a>(yaml: &Snippet, problems: &mut Problems<'a>) -> Vec<Field<'a>>
         } else if continues && let Some(field) = fields.last_mut() {
             // YAML forbids tabs as indentation, and editors insert them all the same.
             let spaces = " ".repeat(indent(line).saturating_sub(margin));
-            field.value.push_made(&spaces, yaml.locate(start));
+            field.value.push_generated(&spaces, yaml.locate(start));
             field.value.push_from(yaml, start + indent(line)..end);
         } else if !is_blank(line) {
             let hint = "write `key: value`, and indent a value that goes on over several lines";
@@ -60,7 +60,7 @@ pub fn fields<'a>(yaml: &Snippet, problems: &mut Problems<'a>) -> Vec<Field<'a>>
 fn value_after(yaml: &Snippet, rest: Range<usize>) -> Snippet {
     let words = yaml.text[rest.clone()].trim_start_matches([' ', '\t', '\u{a0}']);
     let mut value = Snippet::default();
-    value.push_made(" ", yaml.locate(rest.start));
+    value.push_generated(" ", yaml.locate(rest.start));
     value.push_from(yaml, rest.end - words.len()..rest.end);
     value
 }
@@ -162,8 +162,10 @@ impl<'a> Field<'a> {
             let (words, from) = (line.trim(), start + line.len() - line.trim_start().len());
             let is_comment = start > 0 && (line.starts_with('#') || words.starts_with("# "));
             if !words.is_empty() && !is_comment {
-                literal
-                    .push_made(if literal.text.is_empty() { "" } else { joint }, self.span.start);
+                literal.push_generated(
+                    if literal.text.is_empty() { "" } else { joint },
+                    self.span.start,
+                );
                 literal.push_from(&self.value, from..from + words.len());
             }
         }
@@ -183,7 +185,7 @@ impl<'a> Field<'a> {
                 snippet.push_from(&self.value, from + at..from + at + word.len());
                 (from, made) = (from + at + word.len(), &piece[word.len()..]);
             }
-            snippet.push_made(made, self.value.locate(from));
+            snippet.push_generated(made, self.value.locate(from));
         }
         snippet
     }
@@ -273,7 +275,7 @@ impl<'a> Field<'a> {
         if !self.value.text.trim_start().starts_with('{') {
             return fields(&self.value, problems);
         }
-        let flow = problems.keep(self.parse::<serde_yaml::Mapping>()).unwrap_or_default();
+        let flow = problems.ok_or_report(self.parse::<serde_yaml::Mapping>()).unwrap_or_default();
         fields(&self.located(&serde_yaml::to_string(&flow).unwrap_or_default()), problems)
     }
 }

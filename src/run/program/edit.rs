@@ -33,7 +33,7 @@ pub fn apply(out: &mut Snippet, code: &Snippet, mut edits: Vec<Edit>) {
     for Edit { range, text } in edits {
         if range.start >= from {
             out.push_from(code, from..range.start);
-            out.push_made(&text, code.locate(range.start));
+            out.push_generated(&text, code.locate(range.start));
             from = range.end;
         }
     }

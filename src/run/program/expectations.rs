@@ -36,20 +36,20 @@ pub struct Expectations {
     pub threads: Threads,
 }
 
-pub struct Plan {
+pub struct TestPlan {
     /// One for each cell.
     pub expectations: Vec<Expectations>,
     pub edits: Vec<Vec<Edit>>,
     pub spawns_threads: bool,
 }
 
-impl Plan {
-    pub fn new(post: &Post, shapes: &[Shape], cells: &[Tokens]) -> Plan {
+impl TestPlan {
+    pub fn new(post: &Post, shapes: &[Shape], cells: &[Tokens]) -> TestPlan {
         let says = |wanted: &[&str]| {
             cells.iter().any(|cell| cell.words.windows(wanted.len()).any(|words| words == wanted))
         };
         let spawns_threads = says(&["spawn"]) || says(&["spawn_scoped"]);
-        let mut plan = Plan { expectations: Vec::new(), edits: Vec::new(), spawns_threads };
+        let mut plan = TestPlan { expectations: Vec::new(), edits: Vec::new(), spawns_threads };
         plan.expectations.resize_with(cells.len(), Expectations::default);
         plan.edits.resize_with(cells.len(), Vec::new);
         let has_functions = shapes.iter().any(|shape| !shape.tests.found.is_empty());

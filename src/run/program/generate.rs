@@ -5,7 +5,7 @@
 
 use super::cache::{CachedCell, Variable};
 use super::edit::{self, Edit};
-use super::expectations::Plan;
+use super::expectations::TestPlan;
 use super::shape::Shape;
 use super::statements::Kind;
 use super::test_functions::RECORDING;
@@ -29,7 +29,7 @@ const NO_HIDDEN_TESTS: &str = "use ::core::prelude::v1::derive as test; ";
 pub(super) struct Writer<'a> {
     post: &'a Post,
     shapes: &'a [Shape],
-    plan: &'a Plan,
+    plan: &'a TestPlan,
     cached: &'a [CachedCell],
     code: Snippet,
     /// The modules of cells that are programs of their own.
@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
     pub fn new(
         post: &'a Post,
         shapes: &'a [Shape],
-        plan: &'a Plan,
+        plan: &'a TestPlan,
         cached: &'a [CachedCell],
     ) -> Self {
         Writer {
@@ -59,23 +59,23 @@ impl<'a> Writer<'a> {
     /// The whole module or, with `failing`, the module up to that `compile_fail` cell.
     pub fn module(mut self, cut_every: usize, failing: Option<usize>) -> Snippet {
         let mut origin = self.post.steps.first().map_or(0, |&step| self.post.span_of(step).start);
-        self.code.push_made(
+        self.code.push_generated(
             &format!("{PRELUDE} use ::docbuild::dbg_shown as dbg;\n{NO_HIDDEN_TESTS}pub fn __run() -> {OUTCOME} {{\n"),
             origin,
         );
         if self.plan.spawns_threads {
-            self.code.push_made(&format!("{HARNESS}::await_threads();\n"), origin);
+            self.code.push_generated(&format!("{HARNESS}::await_threads();\n"), origin);
         }
         for (number, &step) in self.post.steps.iter().enumerate() {
             origin = self.post.span_of(step).start;
             if matches!(step, Step::Cell(index) if index % cut_every == cut_every - 1) {
-                self.code.push_made(
+                self.code.push_generated(
                     &format!("{HARNESS}::hand_on(::std::boxed::Box::new(|| {{\n"),
                     origin,
                 );
                 self.closers.push("}))");
             }
-            self.code.push_made(&format!("{HARNESS}::enter({number});\n"), origin);
+            self.code.push_generated(&format!("{HARNESS}::enter({number});\n"), origin);
             match step {
                 Step::Value(index) => self.value(&self.post.values[index]),
                 Step::Cell(index) if failing == Some(index) => {
@@ -86,7 +86,7 @@ impl<'a> Writer<'a> {
             }
         }
         let closers: String = self.closers.iter().rev().copied().collect();
-        self.code.push_made(
+        self.code.push_generated(
             &format!("{HARNESS}::enter({}); {OK}\n{closers}\n", self.post.steps.len()),
             origin,
         );
@@ -103,10 +103,10 @@ impl<'a> Writer<'a> {
             format!("::docbuild::cell::debug::formatted(::core::format_args!(\"{{:{spec}}}\", {argument}))")
         });
         let probes = "::docbuild::probe!(__value, debug), ::docbuild::probe!(__value, exact), ::docbuild::probe!(__value, display)";
-        self.code.push_made("match &(", value.span.start);
+        self.code.push_generated("match &(", value.span.start);
         splice(&mut self.code, &value.expression, Vec::new(), "");
         let call = format!("::docbuild::cell::show::inline({probes}, {formatted})");
-        self.code.push_made(&format!("\n) {{ __value => {call} }}\n"), value.span.start);
+        self.code.push_generated(&format!("\n) {{ __value => {call} }}\n"), value.span.start);
     }
 
     fn cell(&mut self, index: usize, role: &Role) {
@@ -131,7 +131,7 @@ impl<'a> Writer<'a> {
             edits.insert(0, Edit::insert(start, before));
             edits.push(Edit::insert(end, after));
         }
-        self.code.push_made(&opening, origin);
+        self.code.push_generated(&opening, origin);
         if let Some(number) = self.cached.iter().position(|cached| cached.index == index) {
             return self.cached_cell(number, edits);
         }
@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
         let ends_well =
             rust::significant(&cell.code.text).last().is_none_or(|last| last.text == ";");
         let semicolon = if ends_well { "" } else { ";" };
-        self.code.push_made(&format!("\n{semicolon}{closing}"), end.max(origin));
+        self.code.push_generated(&format!("\n{semicolon}{closing}"), end.max(origin));
     }
 
     /// Its items stay in its block, and its other statements go into a closure.
@@ -161,38 +161,38 @@ impl<'a> Writer<'a> {
             edits
         };
         splice(&mut self.code, &cell.code, only(true), "");
-        self.code.push_made("\n", origin);
+        self.code.push_generated("\n", origin);
         for suspect in suspects {
             let check = format!("{CACHE}::PlainData::is_plain_data(&{});\n", suspect.name);
-            self.code.push_made(&check, suspect.span.start);
+            self.code.push_generated(&check, suspect.span.start);
         }
         for slot in 0..variables.len() {
             let declaration = format!(
                 "let __slot_{slot} = {CACHE}::Slot::default(); {CACHE}::note_type(&__slot_{slot});\n"
             );
-            self.code.push_made(&declaration, origin);
+            self.code.push_generated(&declaration, origin);
         }
 
-        self.code.push_made(
+        self.code.push_generated(
             &format!("let __variables = {CACHE}::cell({number}, &|__variables| {{\n"),
             origin,
         );
         splice(&mut self.code, &cell.code, only(false), "");
-        self.code.push_made(&format!("\n; {{ use {CACHE}::answers::*;\n"), origin);
+        self.code.push_generated(&format!("\n; {{ use {CACHE}::answers::*;\n"), origin);
         for (slot, Variable { name, origin, moved_cfg, .. }) in variables.iter().enumerate() {
             let keep = format!(
                 "#[cfg(not({moved_cfg}))] __slot_{slot}.is((&&{CACHE}::Probe(&{name})).keep(__variables));\n\
                  #[cfg({moved_cfg})] __slot_{slot}.is({CACHE}::Slot::<{CACHE}::NotCached>::default());\n"
             );
-            self.code.push_made(&keep, *origin);
+            self.code.push_generated(&keep, *origin);
         }
-        self.code.push_made(
+        self.code.push_generated(
             &format!("}} {OK} }})?;\nlet __variables = &mut &__variables[..];\n"),
             origin,
         );
         for (slot, Variable { name, is_mut, origin, .. }) in variables.iter().enumerate() {
             let mutable = if *is_mut { "mut " } else { "" };
-            self.code.push_made(
+            self.code.push_generated(
                 &format!("let {mutable}{name} = __slot_{slot}.read(__variables);\n"),
                 *origin,
             );
@@ -208,7 +208,7 @@ impl<'a> Writer<'a> {
     fn program_cell(&mut self, index: usize, role: &Role) {
         let (cell, name) = (&self.post.cells[index], format!("__cell_{index}"));
         let origin = cell.span.start;
-        self.modules.push_made(&format!("pub mod {name} {{\n"), origin);
+        self.modules.push_generated(&format!("pub mod {name} {{\n"), origin);
         let (edits, tests) = (self.edits(index), &self.shapes[index].tests.calls);
         splice(&mut self.modules, &cell.code, edits, &format!("::post_0::{name}"));
         let run = match role {
@@ -216,14 +216,16 @@ impl<'a> Writer<'a> {
             _ => "::docbuild::cell::failure::Exit::outcome(main())",
         };
         let main = format!("pub fn __main() -> {OUTCOME} {{ {run}?; {tests} {OK} }}");
-        self.modules.push_made(
+        self.modules.push_generated(
             &format!("{PRELUDE} use super::dbg;\n{NO_HIDDEN_TESTS}{main}\n}}\n"),
             origin,
         );
         match role {
             Role::NoRun => {}
-            Role::Run => self.code.push_made(&format!("{name}::__main()?;\n"), origin),
-            _ => self.code.push_made(&format!("{HARNESS}::isolate({name}::__main);\n"), origin),
+            Role::Run => self.code.push_generated(&format!("{name}::__main()?;\n"), origin),
+            _ => {
+                self.code.push_generated(&format!("{HARNESS}::isolate({name}::__main);\n"), origin)
+            }
         }
     }
 }

@@ -31,7 +31,7 @@ use crate::disk::Digest;
 use crate::post::rust;
 use crate::post::{Cell, Post, Problems, Role, Snippet};
 use cache::CachedCell;
-use expectations::{Expectations, Plan};
+use expectations::{Expectations, TestPlan};
 use generate::Writer;
 use shape::Shape;
 use sharing::can_share_crate;
@@ -89,7 +89,7 @@ impl Program {
             return Err(problems.found);
         }
 
-        let plan = Plan::new(post, &shapes, &tokens);
+        let plan = TestPlan::new(post, &shapes, &tokens);
         let values = Vec::from_iter(post.values.iter().map(|it| Tokens::new(&it.expression.text)));
         let all_code: Vec<_> = tokens.iter().chain(&values).collect();
         let write = |cut_every, failing| {
@@ -109,7 +109,7 @@ impl Program {
             compile_fail_programs,
             // The names of its types say whether a kept result fits.
             can_share_crate: cached_cells.is_empty()
-                && can_share_crate(&all_code, &post.front.shared.dependencies),
+                && can_share_crate(&all_code, &post.front.defaults.dependencies),
             expectations: plan.expectations,
             cached_cells,
             code,

@@ -120,7 +120,7 @@ impl Runner<'_> {
         };
         // A pure post cannot start a process.
         let search = if compiled.is_pure() { Search::Group } else { Search::Everywhere };
-        let limit = job.post.front.shared.timeout();
+        let limit = job.post.front.defaults.timeout();
         let end = supervise(&mut command, search, limit, self.cancel, floods)?;
 
         printed.set_len(process::size(&printed).min(most_printed + 1))?;

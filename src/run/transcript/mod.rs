@@ -6,4 +6,4 @@ mod reader;
 mod results;
 
 pub use exact::Exact;
-pub use results::{Output, Played, TestRun, Transcript, Written};
+pub use results::{Output, ShownValue, StepResult, TestRun, Transcript};

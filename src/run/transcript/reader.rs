@@ -1,7 +1,7 @@
 //! A recording, read as a transcript. Each test gets its verdict here.
 
 use super::early_end;
-use super::results::{Output, Played, TestRun, Transcript, Written};
+use super::results::{Output, ShownValue, StepResult, TestRun, Transcript};
 use crate::cell::event::{Cause, Event, Failed, Message, Reached};
 use crate::cell::wire::Wire;
 use crate::diagnostic::{Diagnostic, Span, shortened};
@@ -15,14 +15,14 @@ use std::fmt::Write;
 impl Transcript {
     pub fn read(recording: &Recording, job: &Job) -> Self {
         let mut transcript = Transcript::blank(job.post);
-        for (played, expected) in transcript.cells.iter_mut().zip(&job.program.expectations) {
+        for (result, expected) in transcript.cells.iter_mut().zip(&job.program.expectations) {
             let not_run = |Expectation { name, span, .. }: &Expectation| TestRun {
                 name: name.clone(),
                 span: *span,
                 assertions: None,
                 problem: None,
             };
-            played.tests = expected.functions.iter().map(not_run).collect();
+            result.tests = expected.functions.iter().map(not_run).collect();
         }
         let mut reader =
             Reader { job, recording, transcript, step: 0, test: None, panicked: false, printed: 0 };
@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
             self.take_printed(printed.saturating_sub(MARGIN));
             let span = sites.span(site).unwrap_or(self.span());
             if let Err(excess) = tally.add(&event) {
-                self.played().outputs.clear();
+                self.step_result().outputs.clear();
                 return self.report(
                     self.job.source.error(span, excess).hint("show less, or split the post"),
                 );
@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
                 Event::Enter(step) => {
                     reached_end = step == self.job.post.steps.len();
                     self.step = step.min(self.job.post.steps.len() - 1);
-                    self.played().reached = true;
+                    self.step_result().reached = true;
                 }
                 Event::EnterTest(index) => self.enter_test(index),
                 Event::Leave(reached) => self.leave(reached),
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
                 Event::Finished => {
                     self.transcript.finished = reached_end && self.recording.end == End::Exited(0);
                 }
-                Event::Asserted(asserted) => self.played().assertions.push((span, asserted)),
+                Event::Asserted(asserted) => self.step_result().assertions.push((span, asserted)),
                 Event::Shown(shown) => {
                     let expression = shown.expression;
                     self.show(span, Output::Shown { expression, value: shown.value.into() });
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
                 Event::Plot(plot) => self.show(span, Output::Plot(plot)),
                 Event::Control(control) => self.show(span, Output::Control(control)),
                 Event::Table(table) => {
-                    let row = |row: Vec<_>| row.into_iter().map(Written::from).collect();
+                    let row = |row: Vec<_>| row.into_iter().map(ShownValue::from).collect();
                     let rows = table.rows.into_iter().map(row).collect();
                     self.show(span, Output::Table { columns: table.columns, rows });
                 }
@@ -124,18 +124,18 @@ impl<'a> Reader<'a> {
     }
 
     fn enter_test(&mut self, index: usize) {
-        let played = self.played();
-        let made = played.assertions.len();
-        played.tests[index].assertions = Some(made..made);
+        let result = self.step_result();
+        let made = result.assertions.len();
+        result.tests[index].assertions = Some(made..made);
         self.test = Some(index);
     }
 
     /// Ends a test or a `should_panic` cell, which fails if it did less than it must.
     fn leave(&mut self, reached: Reached) {
-        let (test, played) = (self.test, self.played());
-        let mut has_failed = !played.problems.is_empty();
-        if let Some(test) = test.map(|index| &mut played.tests[index]) {
-            test.assertions.iter_mut().for_each(|made| made.end = played.assertions.len());
+        let (test, result) = (self.test, self.step_result());
+        let mut has_failed = !result.problems.is_empty();
+        if let Some(test) = test.map(|index| &mut result.tests[index]) {
+            test.assertions.iter_mut().for_each(|made| made.end = result.assertions.len());
             has_failed = test.problem.is_some();
         }
         if !has_failed && let Some(problem) = self.shortcoming(reached) {
@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
                 self.job.source.error(self.span(), "this `should_panic` cell did not panic");
             return (!self.panicked).then_some(error);
         };
-        let functions = &self.played().tests;
+        let functions = &self.step_result().tests;
         let ignores_all =
             !functions.is_empty() && functions.iter().all(|it| it.assertions.is_none());
         let (what, hint) = if self.panicked {
@@ -280,7 +280,7 @@ impl<'a> Reader<'a> {
     }
 
     fn ended_early(&mut self) {
-        let seconds = self.job.post.front.shared.timeout().as_secs_f64();
+        let seconds = self.job.post.front.defaults.timeout().as_secs_f64();
         let (what, hint) = early_end::explain(self.recording, seconds);
         let (subject, span) = match self.expectation() {
             Some(test) => (format!("test `{}`", test.name), test.span),
@@ -290,16 +290,17 @@ impl<'a> Reader<'a> {
         if !early_end::overflowed_stack(self.recording) {
             error.notes.extend(self.last_words());
         }
-        self.played().outputs.clear();
+        self.step_result().outputs.clear();
         self.report(error);
     }
 
     /// The end of what the running step printed, which is often what explains its failure.
     fn last_words(&mut self) -> Option<String> {
-        let text = self.played().outputs.iter().rev().find_map(|(_, output)| match output {
-            Output::Printed(text) => Some(text),
-            _ => None,
-        })?;
+        let text =
+            self.step_result().outputs.iter().rev().find_map(|(_, output)| match output {
+                Output::Printed(text) => Some(text),
+                _ => None,
+            })?;
         let mut lines: Vec<_> =
             text.lines().rev().take(5).map(|line| shortened(line, 200)).collect();
         lines.reverse();
@@ -308,14 +309,14 @@ impl<'a> Reader<'a> {
 
     /// The outputs of a `#[test]` function stand at its name, which tells them from the cell's own.
     fn show(&mut self, span: Span, output: Output) {
-        let span = self.test.map_or(span, |test| self.played().tests[test].span);
-        self.played().outputs.push((span, output));
+        let span = self.test.map_or(span, |test| self.step_result().tests[test].span);
+        self.step_result().outputs.push((span, output));
     }
 
     fn report(&mut self, problem: Diagnostic) {
         let fence = if let Role::Test(name) = self.role() { Some(&**name) } else { None };
         let test = self.test;
-        self.played().fail(problem, test, fence);
+        self.step_result().fail(problem, test, fence);
     }
 
     /// What the running test must do, if a test is running.
@@ -336,7 +337,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn played(&mut self) -> &mut Played {
+    fn step_result(&mut self) -> &mut StepResult {
         match self.job.post.steps[self.step] {
             Step::Cell(index) => &mut self.transcript.cells[index],
             Step::Value(index) => &mut self.transcript.values[index],

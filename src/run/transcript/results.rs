@@ -10,15 +10,15 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Transcript {
     /// One for each cell of the post.
-    pub cells: Vec<Played>,
+    pub cells: Vec<StepResult>,
     /// One for each inline value.
-    pub values: Vec<Played>,
+    pub values: Vec<StepResult>,
     /// The post ran to its end.
     pub finished: bool,
 }
 
 #[derive(Default)]
-pub struct Played {
+pub struct StepResult {
     pub reached: bool,
     pub outputs: Vec<(Span, Output)>,
     pub assertions: Vec<(Span, Asserted)>,
@@ -39,7 +39,7 @@ pub struct TestRun {
     pub problem: Option<usize>,
 }
 
-impl Played {
+impl StepResult {
     /// Adds a problem, which is that of the `#[test]` function with the index `test` if one is given.
     /// If the cell is the test named `fence`, that fails with the function.
     pub fn fail(&mut self, problem: Diagnostic, test: Option<usize>, fence: Option<&str>) {
@@ -63,17 +63,17 @@ pub enum Output {
         expression: String,
         value: Exact,
     },
-    Inline(Written),
+    Inline(ShownValue),
     Plot(Plot),
     Table {
         columns: Vec<Column>,
-        rows: Vec<Vec<Written>>,
+        rows: Vec<Vec<ShownValue>>,
     },
     Control(Control),
 }
 
 /// A value in prose or in a table.
-pub struct Written {
+pub struct ShownValue {
     pub exact: Exact,
     /// Its text with no format spec.
     pub plain: String,
@@ -81,7 +81,7 @@ pub struct Written {
     pub text: String,
 }
 
-impl From<Inline> for Written {
+impl From<Inline> for ShownValue {
     fn from(Inline { exact, display, formatted }: Inline) -> Self {
         let exact = Exact::from(exact);
         let (mut text, doubts) = match (formatted, &display) {
@@ -92,14 +92,14 @@ impl From<Inline> for Written {
         if doubts.by_columns {
             text.push_str(" (any nalgebra matrix in this is listed column by column)");
         }
-        Written { text, plain: display.unwrap_or_else(|| exact.text.clone()), exact }
+        ShownValue { text, plain: display.unwrap_or_else(|| exact.text.clone()), exact }
     }
 }
 
 impl Transcript {
     /// That of a post that has not run.
     pub fn blank(post: &Post) -> Self {
-        let blanks = |count| std::iter::repeat_with(Played::default).take(count).collect();
+        let blanks = |count| std::iter::repeat_with(StepResult::default).take(count).collect();
         Transcript {
             cells: blanks(post.cells.len()),
             values: blanks(post.values.len()),
@@ -107,14 +107,14 @@ impl Transcript {
         }
     }
 
-    pub fn of(&self, step: Step) -> &Played {
+    pub fn of(&self, step: Step) -> &StepResult {
         match step {
             Step::Cell(index) => &self.cells[index],
             Step::Value(index) => &self.values[index],
         }
     }
 
-    pub fn value(&self, index: usize) -> Option<&Written> {
+    pub fn value(&self, index: usize) -> Option<&ShownValue> {
         self.values[index].outputs.iter().rev().find_map(|(_, output)| match output {
             Output::Inline(written) => Some(written),
             _ => None,
@@ -122,6 +122,6 @@ impl Transcript {
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.cells.iter().chain(&self.values).flat_map(|played| &played.problems)
+        self.cells.iter().chain(&self.values).flat_map(|result| &result.problems)
     }
 }

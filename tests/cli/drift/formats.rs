@@ -3,7 +3,7 @@
 use crate::project::{Project, REPOSITORY, cell};
 use docbuild::check::record::{Findings, Origin, Record, WrittenFile, published};
 use docbuild::diagnostic::{Source, Span};
-use docbuild::post::{self, Shared};
+use docbuild::post::{self, Defaults};
 use docbuild::run::Transcript;
 
 fn stored(name: &str) -> Project {
@@ -73,7 +73,7 @@ fn a_record_of_many_series_is_small_and_still_places_a_move() {
 /// What `accept` would say of a linked file that had the bytes `old` and now has `new`.
 fn file_drift(old: &[u8], new: &[u8]) -> String {
     let source = Source::new("a.md", "Prose.\n");
-    let post = post::parse(&source, &Shared::default()).0;
+    let post = post::parse(&source, &Defaults::default()).0;
     let transcript = Transcript::blank(&post);
     let [old, new] = [old, new].map(|bytes| {
         let file = WrittenFile { name: "out".into(), span: Span::default(), bytes: bytes.into() };

@@ -3,7 +3,7 @@
 use docbuild::check::References;
 use docbuild::check::record::{Kind, Part, Record, RecordEntry};
 use docbuild::diagnostic::{Diagnostic, Source};
-use docbuild::post::{self, Node, Post, Shared, Snippet};
+use docbuild::post::{self, Defaults, Node, Post, Snippet};
 
 pub fn front_matter(yaml: &str) {
     read(&format!("---\n{yaml}\n---\n"));
@@ -49,7 +49,7 @@ pub fn bibliography(text: &str) {
 /// Parses a post. Its code stands where it is said to, and its boxes are balanced.
 pub fn read(text: &str) -> (Post, Vec<Diagnostic>) {
     let source = Source::new("a.md", text);
-    let (post, problems) = post::parse(&source, &Shared::default());
+    let (post, problems) = post::parse(&source, &Defaults::default());
     let values = post.values.iter().map(|value| &value.expression);
     post.cells.iter().map(|cell| &cell.code).chain(values).for_each(|code| is_at(code, &source));
     let count = |is: fn(&Node) -> bool| post.body.iter().filter(|node| is(node)).count();

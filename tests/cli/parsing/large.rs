@@ -3,7 +3,7 @@
 use super::invariants::read;
 use crate::project::Project;
 use docbuild::diagnostic::Source;
-use docbuild::post::{self, MAX_FORMULA, Shared};
+use docbuild::post::{self, Defaults, MAX_FORMULA};
 use rustix::time::{ClockId, clock_gettime};
 use std::time::Duration;
 
@@ -107,7 +107,7 @@ fn thread_time() -> Duration {
 fn reading_time(text: &str) -> Duration {
     let source = Source::new("a.md", text);
     let start = thread_time();
-    post::parse(&source, &Shared::default());
+    post::parse(&source, &Defaults::default());
     thread_time() - start
 }
 

@@ -1,6 +1,6 @@
 //! The keys that front matter shares with `docbuild.yaml`.
 
-use super::{Dependency, Options, dependency, keys};
+use super::{CellOptions, Dependency, dependency, keys};
 use crate::diagnostic::{Place, Result, near_miss};
 use crate::post::Problems;
 use crate::post::syntax::yaml::Field;
@@ -11,7 +11,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// What a project sets for all its posts, and a post for itself.
 #[derive(Clone, Debug, Default)]
-pub struct Shared {
+pub struct Defaults {
     pub authors: Vec<String>,
     pub lang: Option<String>,
     /// Each path starts at the folder of the file that names it.
@@ -19,12 +19,12 @@ pub struct Shared {
     pub number_sections: Option<bool>,
     pub dependencies: Vec<Dependency>,
     timeout: Option<Duration>,
-    pub options: Options,
+    pub options: CellOptions,
     /// Keys that mean nothing to docbuild, for the templates.
     pub extra: Map<String, Value>,
 }
 
-impl Shared {
+impl Defaults {
     pub fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
@@ -60,12 +60,12 @@ impl Shared {
             }
             "execute" => {
                 for option in field.nested(problems) {
-                    problems.keep(self.set_execute(&option));
+                    problems.ok_or_report(self.set_execute(&option));
                 }
             }
-            key if Options::KEYS.contains(&key) => self.options.set(field)?,
+            key if CellOptions::KEYS.contains(&key) => self.options.set(field)?,
             key => {
-                let known = own_keys.iter().chain(&keys::SHARED).chain(Options::KEYS);
+                let known = own_keys.iter().chain(&keys::SHARED).chain(CellOptions::KEYS);
                 if let Some(meant) = near_miss(key, known.copied()) {
                     return Err(field.error(format!("unknown key `{key}`")).hint(format!(
                         "did you mean `{meant}`? A key of your own can go under `extra:`"
