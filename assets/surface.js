@@ -1,5 +1,5 @@
 // Turns 3D figures by drag or arrow keys. The SVG is complete at rest; this moves its shapes, with
-// the same sums as src/render/figure/surface/. Places are in the unit cube.
+// the same sums as src/figure/draw/space/. Places are in the unit cube.
 (() => {
   "use strict";
 

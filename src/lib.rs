@@ -29,10 +29,9 @@
 //! rest are the `docbuild` command, and no stable interface.
 
 pub mod cell;
+pub mod figure;
 pub mod maths;
 pub mod solver;
-
-pub use cell::figure;
 
 #[cfg(feature = "draw")]
 mod tex;

@@ -1,8 +1,8 @@
 //! The post's line to the host: a file of messages, apart from what the post prints.
 
 use super::event::{Event, Message, Site};
-use super::figure::Figure;
 use super::wire::Wire;
+use crate::figure::Figure;
 use std::fs::File;
 use std::io::Write;
 use std::panic::Location;

@@ -1,6 +1,6 @@
 //! What a running post tells the host.
 
-use super::figure::Plot;
+use crate::figure::Plot;
 
 /// An event, with where and when it happened.
 #[derive(Clone, Debug)]

@@ -8,9 +8,6 @@ pub mod control;
 pub mod debug;
 pub mod event;
 pub mod failure;
-// The runtime's root names only `maths`, `solver` and `cell`, so `figure` is compiled in here.
-#[path = "../figure/mod.rs"]
-pub mod figure;
 pub mod harness;
 pub mod numbers;
 pub mod panics;
@@ -22,9 +19,9 @@ pub mod wire;
 /// The names in scope in every cell.
 pub mod prelude {
     pub use super::control::{choice, slider};
-    pub use super::figure::prelude::*;
     pub use super::numbers::{fixed, linspace, scientific, thousands};
     pub use super::table::table;
+    pub use crate::figure::prelude::*;
     pub use crate::solver::*;
     pub use crate::{assert_gt, assert_lt, assert_near, assert_ref, show};
     pub use nalgebra::{

@@ -6,8 +6,8 @@
 use super::channel::send;
 use super::debug::{Typed, describe};
 use super::event::{Event, Inline, Page, Shown, Value};
-use super::figure::Figure;
 use super::table::TableBuilder;
+use crate::figure::Figure;
 use nalgebra::{Dim, Matrix, RawStorage};
 use std::any::type_name;
 use std::fmt::{self, Debug, Display, Formatter, LowerExp, UpperExp};

@@ -6,7 +6,7 @@
 //! Only the host reads events. Their `take` is `#[inline]`, so the runtime does not compile it.
 
 use super::event::*;
-use super::figure::{Axis, Panel, Plot, Series, Style, marks};
+use crate::figure::{Axis, Panel, Plot, Series, Style, marks};
 
 #[diagnostic::on_unimplemented(
     message = "a cached cell cannot keep a `{Self}`",

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::super::builder::column;
-use super::super::dataset::unpack;
-use super::super::{Figure, Kind, Mark};
 use crate::cell::numbers::Number;
+use crate::figure::builder::column;
+use crate::figure::dataset::unpack;
+use crate::figure::{Figure, Kind, Mark};
 
 const MAX_CATEGORIES: usize = 1_000;
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::super::builder::column;
-use super::super::sampling::{Interval, MAX_SIDE};
-use super::super::{Figure, Grid, Kind, Mark, Panel};
 use crate::cell::numbers::Number;
+use crate::figure::builder::column;
+use crate::figure::sampling::{Interval, MAX_SIDE};
+use crate::figure::{Figure, Grid, Kind, Mark, Panel};
 
 /// Samples along a side, unless the author sets a resolution.
 const DEFAULT_SIDE: usize = 81;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::super::dataset::unpack;
-use super::super::{Figure, Kind, Mark};
 use crate::cell::numbers::Number;
+use crate::figure::dataset::unpack;
+use crate::figure::{Figure, Kind, Mark};
 
 pub struct HLine {
     pub y: f64,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::super::sampling::Interval;
-use super::super::{Figure, Grid, Kind, Mark};
+use crate::figure::sampling::Interval;
+use crate::figure::{Figure, Grid, Kind, Mark};
 
 /// Samples along a side, unless the author sets a resolution.
 const DEFAULT_SIDE: usize = 33;
