@@ -10,7 +10,7 @@ use std::{env, fs};
 
 /// Each list, the folder that its names start at, and what it holds.
 const EMBEDDED: [(&str, &str, &[&str]); 4] = [
-    ("runtime", "", &["src/maths", "src/solver", "src/figure", "src/cell"]),
+    ("runtime", "", &["src/maths", "src/solver", "src/number", "src/figure", "src/cell"]),
     ("templates", "templates", &["templates"]),
     ("assets", "assets", &["assets"]),
     ("starter", "starter", &["starter"]),

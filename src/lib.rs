@@ -7,6 +7,7 @@
 //! |---|---|
 //! | [`maths`] | elementary functions with the same bits on every processor |
 //! | [`solver`] | problem, method → run |
+//! | [`number`] | numbers of any primitive type, and their formats |
 //! | [`figure`] | a cell's calls → plot → scene → SVG |
 //! | [`cell`] | what cells call → events |
 //! | `tex` | where a formula or a comment starts, in prose and in labels |
@@ -24,13 +25,14 @@
 //! | `serve` | file changes, controls → a live preview |
 //! | `cli` | arguments → a command, and its report |
 //!
-//! The first four are the runtime, which is all that a post links, and all that this crate is
+//! The first five are the runtime, which is all that a post links, and all that this crate is
 //! with `default-features = false`. The feature `draw` adds the drawing of figures. That and the
 //! rest are the `docbuild` command, and no stable interface.
 
 pub mod cell;
 pub mod figure;
 pub mod maths;
+pub mod number;
 pub mod solver;
 
 #[cfg(feature = "draw")]

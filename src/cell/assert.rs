@@ -1,9 +1,10 @@
 //! Assertions on numbers. Each sends its value to the record.
 
 use super::channel::send;
-use super::event::{Asserted, Claim, Comparison, Event, Reached, Scalar, Tolerance, Value};
+use super::event::{Asserted, Claim, Comparison, Event, Reached, Tolerance, Value};
 use super::harness::{COMPARED_NOTHING, reached};
-use super::numbers::{Number, Numbers};
+use crate::number::Scalar;
+use crate::number::{Number, Numbers};
 use std::cmp::Ordering;
 use std::fmt::Arguments;
 

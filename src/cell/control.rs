@@ -2,8 +2,8 @@
 
 use super::channel::{CONTROLS_FILE, send};
 use super::event::{Control, Event};
-use super::numbers::Number;
 use super::wire::Wire;
+use crate::number::Number;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::OnceLock;

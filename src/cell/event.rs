@@ -1,6 +1,7 @@
 //! What a running post tells the host.
 
 use crate::figure::Plot;
+use crate::number::Scalar;
 
 /// An event, with where and when it happened.
 #[derive(Clone, Debug)]
@@ -134,13 +135,6 @@ pub struct Comparison {
     pub tolerance: Tolerance,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Scalar {
-    Integer(i128),
-    Single(f32),
-    Double(f64),
-}
-
 /// A pair of numbers agrees if any bound that is set holds; with none set, their bits must match.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tolerance {
@@ -171,24 +165,4 @@ pub struct Control {
     /// For a choice, the index of the option.
     pub value: f64,
     pub whole: bool,
-}
-
-impl Scalar {
-    pub fn to_f64(self) -> f64 {
-        match self {
-            Scalar::Integer(n) => n as f64,
-            Scalar::Single(x) => x.into(),
-            Scalar::Double(x) => x,
-        }
-    }
-}
-
-impl std::fmt::Display for Scalar {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Scalar::Integer(n) => write!(f, "{n}"),
-            Scalar::Single(x) => write!(f, "{x:?}"),
-            Scalar::Double(x) => write!(f, "{x:?}"),
-        }
-    }
 }

@@ -9,7 +9,6 @@ pub mod debug;
 pub mod event;
 pub mod failure;
 pub mod harness;
-pub mod numbers;
 pub mod panics;
 pub mod show;
 pub mod table;
@@ -19,9 +18,10 @@ pub mod wire;
 /// The names in scope in every cell.
 pub mod prelude {
     pub use super::control::{choice, slider};
-    pub use super::numbers::{fixed, linspace, scientific, thousands};
     pub use super::table::table;
     pub use crate::figure::prelude::*;
+    pub use crate::number::format::{fixed, scientific, thousands};
+    pub use crate::number::linspace;
     pub use crate::solver::*;
     pub use crate::{assert_gt, assert_lt, assert_near, assert_ref, show};
     pub use nalgebra::{

@@ -1,8 +1,10 @@
 //! Computed tables.
 
 use super::channel::send;
-use super::event::{Column, Event, Inline, Page, Scalar, Table, Value};
-use super::numbers::{Format, Formatted, Number};
+use super::event::{Column, Event, Inline, Page, Table, Value};
+use crate::number::Number;
+use crate::number::Scalar;
+use crate::number::format::{Format, Formatted};
 use std::any::type_name;
 use std::fmt::{Debug, Display};
 

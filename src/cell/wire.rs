@@ -7,6 +7,7 @@
 
 use super::event::*;
 use crate::figure::{Axis, Panel, Plot, Series, Style, marks};
+use crate::number::Scalar;
 
 #[diagnostic::on_unimplemented(
     message = "a cached cell cannot keep a `{Self}`",

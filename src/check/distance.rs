@@ -1,8 +1,8 @@
 //! How far apart two numbers are, to the last bit.
 
 use crate::cell::assert::distance;
-use crate::cell::event::Scalar;
-use crate::cell::numbers::thousands;
+use crate::number::Scalar;
+use crate::number::format::thousands;
 
 /// How many floats lie between the two, counting `-0.0` and `0.0` as neighbours; for integers,
 /// their difference. Every NaN is at 0 from every other, and at no distance from any number.

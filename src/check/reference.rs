@@ -2,8 +2,9 @@
 
 use super::distance::{self, describe, ulps};
 use crate::cell::assert::distance as gap;
-use crate::cell::event::{Claim, Comparison, Scalar, Tolerance};
+use crate::cell::event::{Claim, Comparison, Tolerance};
 use crate::diagnostic::{Diagnostic, Source, Span, counted, shortened};
+use crate::number::Scalar;
 use crate::run::{TestRun, Transcript};
 use std::collections::{BTreeMap, HashSet};
 

@@ -8,7 +8,7 @@ use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use super::{Axis, Dataset, Kind, Mark, Panel, Plot, Series, Style};
-use crate::cell::numbers::{Number, collect};
+use crate::number::{Number, collect};
 
 pub(super) const MAX_POINTS: usize = 20_000_000;
 const MAX_SERIES: usize = 2_000;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use docbuild::cell::numbers::linspace;
 use docbuild::figure::draw;
 use docbuild::figure::prelude::*;
 use docbuild::maths::{cos, exp, sin};
+use docbuild::number::linspace;
 use docbuild::solver::{Bfgs, GradientDescent, Landscape, Newton};
 
 /// Evenly spread between 0 and 1.

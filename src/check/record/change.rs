@@ -6,8 +6,8 @@ use super::entry::{Kind, Part, RecordEntry};
 use super::figure::{self, PANEL};
 use super::rows::Published;
 use super::size::Size;
-use crate::cell::numbers::thousands;
 use crate::diagnostic::{Diagnostic, Source, shortened};
+use crate::number::format::thousands;
 use serde::Serialize;
 use std::cmp::Reverse;
 

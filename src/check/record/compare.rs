@@ -6,8 +6,8 @@ use super::numbers::{self, Number};
 use super::rows::{Layout, Rows, point};
 use super::size::{Class, Size, Surroundings};
 use super::stretch;
-use crate::cell::numbers::thousands;
 use crate::diagnostic::shortened;
+use crate::number::format::thousands;
 use similar::{Algorithm, capture_diff_slices};
 
 /// Aligning takes time that grows with the square of the number of new rows.

@@ -4,9 +4,9 @@ use super::difference::place;
 use super::entry::{Kind, Part, RecordEntry};
 use super::numbers::brief;
 use super::sums::Stretch;
-use crate::cell::numbers::thousands;
 use crate::diagnostic::{Span, shortened};
 use crate::figure::{Axis, Dataset, Panel, Plot};
+use crate::number::format::thousands;
 use std::ops::Range;
 
 /// Something that a post asserts or publishes now.

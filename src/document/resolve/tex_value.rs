@@ -1,6 +1,6 @@
 //! Computed values as TeX, to be put into a formula.
 
-use crate::cell::numbers::SUPERSCRIPTS;
+use crate::number::format::SUPERSCRIPTS;
 
 const TEXT_COMMANDS: [&str; 8] =
     ["text", "textrm", "textsf", "texttt", "textbf", "textit", "mbox", "tag"];

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::cell::numbers::Number;
 use crate::figure::builder::column;
 use crate::figure::dataset::unpack;
 use crate::figure::{Figure, Kind, Mark};
+use crate::number::Number;
 
 pub struct Band {
     pub x: Vec<f64>,

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::cell::numbers::Number;
 use crate::figure::builder::column;
 use crate::figure::dataset::unpack;
 use crate::figure::sampling::Interval;
 use crate::figure::{Dataset, Figure, Grid, Kind, Mark};
+use crate::number::Number;
 
 /// Samples along a side, unless the author sets a resolution.
 const DEFAULT_SIDE: usize = 121;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::cell::numbers::Number;
 use crate::figure::builder::column;
 use crate::figure::sampling::{Interval, MAX_SIDE};
 use crate::figure::{Figure, Grid, Kind, Mark, Panel};
+use crate::number::Number;
 
 /// Samples along a side, unless the author sets a resolution.
 const DEFAULT_SIDE: usize = 81;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::cell::numbers::Number;
 use crate::figure::builder::{MAX_POINTS, column};
 use crate::figure::dataset::unpack;
 use crate::figure::sampling::evenly_spaced;
 use crate::figure::{Figure, Kind, Mark};
+use crate::number::Number;
 
 const MAX_BINS: usize = 10_000;
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::cell::numbers::Number;
 use crate::figure::dataset::unpack;
 use crate::figure::{Figure, Kind, Mark};
+use crate::number::Number;
 
 pub struct VLine {
     pub x: f64,

@@ -41,8 +41,10 @@ impl Package {
             include_str!("../../../Cargo.toml").parse().expect("cargo has read it");
         let mut dependencies = manifest["dependencies"].as_table().cloned().unwrap_or_default();
         dependencies.retain(|_, spec| spec.get("optional").is_none());
-        let root: (_, &[u8]) =
-            ("src/lib.rs", b"pub mod cell; pub mod figure; pub mod maths; pub mod solver;");
+        let root: (_, &[u8]) = (
+            "src/lib.rs",
+            b"pub mod cell; pub mod figure; pub mod maths; pub mod number; pub mod solver;",
+        );
         Package {
             name: RUNTIME,
             dependencies,
