@@ -5,12 +5,12 @@
 //!
 //! | module | takes → gives |
 //! |---|---|
+//! | `tex` | where a formula or a comment starts, in prose and in labels |
 //! | [`maths`] | elementary functions with the same bits on every processor |
 //! | [`solver`] | problem, method → run |
 //! | [`number`] | numbers of any primitive type, and their formats |
 //! | [`figure`] | a cell's calls → plot → scene → SVG |
 //! | [`cell`] | what cells call → events |
-//! | `tex` | where a formula or a comment starts, in prose and in labels |
 //! | `diagnostic` | span, message, hints → text for a terminal or for CI |
 //! | `disk` | digests, and files that are written whole or not at all |
 //! | `post` | text → front matter, prose and cells, all with spans |
@@ -25,8 +25,8 @@
 //! | `serve` | file changes, controls → a live preview |
 //! | `cli` | arguments → a command, and its report |
 //!
-//! The first five are the runtime, which is all that a post links, and all that this crate is
-//! with `default-features = false`. The feature `draw` adds the drawing of figures. That and the
+//! From `maths` to `cell` is the runtime, which is all that a post links, and all that this crate
+//! is with `default-features = false`. The feature `draw` adds the drawing of figures. That and the
 //! rest are the `docbuild` command, and no stable interface.
 
 pub mod cell;

@@ -19,6 +19,6 @@ pub struct Context<'a> {
     pub runner: Runner<'a>,
     pub site: &'a SiteWriter,
     /// A digest of what every page depends on: the toolchain, the templates and their globals.
-    pub page_basis: Digest,
+    pub common_key: Digest,
     pub progress: &'a Progress,
 }

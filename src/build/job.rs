@@ -24,7 +24,7 @@ pub fn of<'a>(
     source: &'a PostSource,
 ) -> std::result::Result<Option<Job<'a>>, Vec<Diagnostic>> {
     let post = source.post();
-    if !post.runnable || post.steps.is_empty() || source.obstacle.is_some() {
+    if !post.runnable || post.steps.is_empty() || source.blocking_error.is_some() {
         return Ok(None);
     }
     Ok(Some(Job {
@@ -34,7 +34,7 @@ pub fn of<'a>(
         library: library(cx, &source.slug, &post.front.defaults.dependencies)?,
         folder: source.folder().to_path_buf(),
         executable: PostCache::of(cx.project, &source.slug).executable(),
-        moved_before: Vec::new(),
+        known_moved_variables: Vec::new(),
     }))
 }
 

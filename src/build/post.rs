@@ -28,9 +28,9 @@ use std::sync::Arc;
 
 /// Whether the post need not even be parsed to know that its run is the same.
 pub fn runs_as_before(cx: &Context, source: &PostSource) -> bool {
-    let holds =
-        |kept: &Arc<KeptPage>| reuse::runs_as_before(cx.policy, kept, source.digest, cx.page_basis);
-    source.obstacle.is_none() && cx.memo.pages.get(&source.slug).is_some_and(holds)
+    let is_valid =
+        |kept: &Arc<KeptPage>| reuse::runs_as_before(cx.policy, kept, source.digest, cx.common_key);
+    source.blocking_error.is_none() && cx.memo.pages.get(&source.slug).is_some_and(is_valid)
 }
 
 // 1. Compile. This is done for many posts at once, since they share calls of rustc.
@@ -50,13 +50,15 @@ impl CompiledPost<'_> {
 
 pub fn compile<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<CompiledPost<'a>>> {
     let prepare = |&source: &&'a PostSource| {
-        let problems = source.obstacle.iter().chain(source.parse_problems()).cloned().collect();
+        let problems =
+            source.blocking_error.iter().chain(source.parse_problems()).cloned().collect();
         let mut post = CompiledPost { source, runnable: None, problems };
         let Some(mut job) = ok_or_report(job::of(cx, source), &mut post.problems).flatten() else {
             return Either::Left(post);
         };
         let kept = PostCache::of(cx.project, &source.slug).program();
-        job.moved_before = kept.as_ref().map_or(Vec::new(), |kept| kept.compiled.moved.clone());
+        job.known_moved_variables =
+            kept.as_ref().map_or(Vec::new(), |kept| kept.compiled.moved.clone());
         match reuse::program(kept, &job, cx.toolchain) {
             Some(compiled) => {
                 Either::Left(CompiledPost { runnable: Some(Runnable { job, compiled }), ..post })
@@ -101,7 +103,7 @@ pub struct RanPost<'a> {
     runnable: Option<Runnable<'a>>,
     inputs: Option<Inputs>,
     pub run: Run,
-    /// That of a second run, which must agree before anything is recorded.
+    /// The recording of a second run, which must agree before anything is recorded.
     second_recording: Option<Recording>,
     problems: Vec<Diagnostic>,
 }
@@ -220,7 +222,7 @@ fn link(
     let are_written = Vec::from_iter(links.files.iter().map(|file| writes.includes(&file.on_disk)));
     let files =
         (source.digest, refs.digest(), cx.bibliographies.digests(source), &copies, are_written);
-    let page_key = Digest::of(&(cx.page_basis, files, &source.numbering, &links.destinations));
+    let page_key = Digest::of(&(cx.common_key, files, &source.numbering, &links.destinations));
     Linked { links, copies, refs, page_key }
 }
 
@@ -233,9 +235,9 @@ fn reusable_page(
 ) -> Option<Arc<KeptPage>> {
     let kept = cx.memo.pages.get(&source.slug)?;
     let is_in_site = |file: &SiteFile| cx.site.destination.has(file);
-    let holds =
+    let is_valid =
         problems.is_empty() && reuse::page(cx.policy, kept, linked.page_key, run, is_in_site);
-    holds.then(|| Arc::clone(kept))
+    is_valid.then(|| Arc::clone(kept))
 }
 
 // 4. Check.
@@ -316,7 +318,7 @@ fn render(
         run,
         self_contained: reuse::self_contained(
             source,
-            cx.page_basis,
+            cx.common_key,
             post.runnable.as_ref(),
             post.inputs.as_ref(),
         ),

@@ -53,7 +53,7 @@ pub fn build(
         libraries: Libraries::new(toolchain, project.root.clone(), cache.clone(), cancel, progress),
         runner: Runner { toolchain, cache, moved, timed: policy.timed, cancel, progress },
         site: &site,
-        page_basis: Digest::of(&(toolchain.identity(), site.digest())),
+        common_key: Digest::of(&(toolchain.identity(), site.digest())),
         progress,
     };
 

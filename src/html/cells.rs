@@ -101,7 +101,7 @@ fn outputs(out: &mut Writer, cell: &Cell) {
             Output::Controls { controls, is_first } => control_group(out, controls, *is_first),
         }
     }
-    if !cell.is_checked && !cell.outputs.is_empty() {
+    if !cell.is_recorded && !cell.outputs.is_empty() {
         out.markup(
             "<p class=\"remark unchecked\">Unchecked: this output may differ from run to run.</p>\n",
         );

@@ -48,7 +48,7 @@ fn write_one(out: &mut Writer, inline: &Inline) {
         Inline::Image(found) => image(out, found),
         Inline::CaptionedImage(figure) => captioned_image(out, figure),
         Inline::Formula(found) => formula(out, found),
-        Inline::Value { text, is_checked } => computed(out, &escape(text), *is_checked),
+        Inline::Value { text, is_recorded } => computed(out, &escape(text), *is_recorded),
         Inline::CrossReference(reference) => mention(out, &reference.href, &reference.text),
         Inline::Citation(citation) => {
             mention(out, &format!("#ref:{}", url::encode(&citation.key)), &citation.text);
@@ -59,8 +59,8 @@ fn write_one(out: &mut Writer, inline: &Inline) {
 }
 
 /// HTML that shows computed values, marked if they are not checked.
-fn computed(out: &mut Writer, html: &str, is_checked: bool) {
-    if is_checked {
+fn computed(out: &mut Writer, html: &str, is_recorded: bool) {
+    if is_recorded {
         out.markup(html);
     } else {
         out.markup(&format!("{UNCHECKED}{html}</span>"));
@@ -70,11 +70,11 @@ fn computed(out: &mut Writer, html: &str, is_checked: bool) {
 fn formula(out: &mut Writer, formula: &Formula) {
     let html = out.document.typeset.of(formula);
     if !formula.is_display {
-        return computed(out, html, formula.is_checked);
+        return computed(out, html, formula.is_recorded);
     }
     let id = id_attribute(formula.label.id.as_deref());
     out.markup(&format!("<span class=\"equation\"{id}><span class=\"formula\" tabindex=\"0\">"));
-    computed(out, html, formula.is_checked);
+    computed(out, html, formula.is_recorded);
     out.markup("</span>");
     if let Some(number) = &formula.label.number {
         out.markup(&format!("<span class=\"number\">({})</span>", number.value));

@@ -131,7 +131,7 @@ fn refuse_links_to_drafts(posts: &mut [PostSource]) {
         if let Some(draft) = FileId::of(&post.path).and_then(|id| drafts.get(&id)) {
             let error =
                 Diagnostic::error(format!("this post is the same file as the draft {draft}"));
-            post.obstacle =
+            post.blocking_error =
                 Some(error.in_file(&post.source.name).hint("delete one of the two names"));
         }
     }
@@ -144,7 +144,7 @@ fn refuse_shared_pages(posts: &mut [PostSource]) {
         if *other != post.source.name {
             let error =
                 Diagnostic::error(format!("{other} and {} would share a page", post.source.name));
-            post.obstacle = Some(
+            post.blocking_error = Some(
                 error
                     .in_file(&post.source.name)
                     .hint("rename one: many disks ignore the case of letters"),

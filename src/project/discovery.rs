@@ -107,7 +107,7 @@ impl Project {
         PostFile {
             slug: disk::relative(&stem, &self.posts).to_string_lossy().into_owned(),
             path: path.to_path_buf(),
-            obstacle: refusal.map(error),
+            blocking_error: refusal.map(error),
         }
     }
 }

@@ -42,7 +42,7 @@ pub struct PostFile {
     pub slug: String,
     pub path: PathBuf,
     /// Why it is not read, if it only looks like a post.
-    pub obstacle: Option<Diagnostic>,
+    pub blocking_error: Option<Diagnostic>,
 }
 
 impl Project {

@@ -41,7 +41,7 @@ pub struct PostSource {
     pub outline: Arc<Outline>,
     pub numbering: Numbering,
     /// Why the post cannot be built at all.
-    pub obstacle: Option<Diagnostic>,
+    pub blocking_error: Option<Diagnostic>,
     settings: Arc<Settings>,
     inherited: Inherited,
     anchors: OnceLock<HashSet<String>>,
@@ -56,9 +56,11 @@ impl PostSource {
         settings: &Arc<Settings>,
         known_outline: KnownOutline,
     ) -> PostSource {
-        let (source, obstacle) = match text_of(project, &file) {
+        let (source, blocking_error) = match text_of(project, &file) {
             Ok(source) => (source, None),
-            Err(obstacle) => (Source::new(&project.name(&file.path), ""), Some(obstacle)),
+            Err(blocking_error) => {
+                (Source::new(&project.name(&file.path), ""), Some(blocking_error))
+            }
         };
         let digest = Digest::of(&(Digest::of_bytes(source.text.as_bytes()), inherited.digest()));
         let parsed = OnceLock::new();
@@ -73,7 +75,7 @@ impl PostSource {
             digest,
             numbering: outline.numbering(),
             outline,
-            obstacle,
+            blocking_error,
             settings: Arc::clone(settings),
             inherited,
             anchors: OnceLock::new(),
@@ -117,9 +119,9 @@ impl PostSource {
     }
 }
 
-fn text_of(project: &Project, PostFile { path, obstacle, .. }: &PostFile) -> Result<Source> {
-    if let Some(obstacle) = obstacle {
-        return Err(obstacle.clone());
+fn text_of(project: &Project, PostFile { path, blocking_error, .. }: &PostFile) -> Result<Source> {
+    if let Some(blocking_error) = blocking_error {
+        return Err(blocking_error.clone());
     }
     let source = project.read_post(path)?;
     let error = |message| Diagnostic::error(message).in_file(&source.name);

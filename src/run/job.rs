@@ -18,5 +18,5 @@ pub struct Job<'a> {
     /// Where its executable goes.
     pub executable: PathBuf,
     /// [`Compiled::moved`](super::Compiled) of its last executable, which spares a second compilation.
-    pub moved_before: Vec<String>,
+    pub known_moved_variables: Vec<String>,
 }

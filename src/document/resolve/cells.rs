@@ -69,7 +69,7 @@ impl CellResolver {
             code: shows_code.then(|| cell.visible.clone()),
             fold: cell.options.fold,
             outputs,
-            is_checked: cell.options.record,
+            is_recorded: cell.options.record,
             tests: result.tests.iter().map(|test| test_function(test, judged)).collect(),
         })
     }

@@ -61,7 +61,7 @@ impl<'a> InlineResolver<'a> {
             Node::Mention(mention) => return inlines.extend(self.mention(mention)),
             Node::Value(index) => Inline::Value {
                 text: self.value(*index).to_string(),
-                is_checked: self.inputs.post.values[*index].recorded,
+                is_recorded: self.inputs.post.values[*index].recorded,
             },
             Node::LinkStart { link, title } => Inline::Link(Box::new(Link {
                 href: self.destination(*link),
@@ -180,7 +180,7 @@ impl<'a> InlineResolver<'a> {
     fn formula(&mut self, written: &post::Formula) -> Option<Inline> {
         let mut formula = self.typeset(&self.tex(written), written.display)?;
         let mut values = written.pieces.iter().filter_map(|(_, value)| *value);
-        formula.is_checked = values.all(|index| self.inputs.post.values[index].recorded);
+        formula.is_recorded = values.all(|index| self.inputs.post.values[index].recorded);
         formula.label = self.label(written.target);
         Some(Inline::Formula(formula))
     }

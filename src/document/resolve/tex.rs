@@ -37,7 +37,7 @@ impl Typesetter {
         let (tex, _) = without_comments(&Snippet::new(tex, 0));
         let output = katex::render_to_string(&KATEX, &tex.text, &self.settings)?;
         let index = self.typeset.keep(output);
-        Ok(Formula { tex: tex.text, is_display, label: Label::default(), is_checked: true, index })
+        Ok(Formula { tex: tex.text, is_display, label: Label::default(), is_recorded: true, index })
     }
 }
 

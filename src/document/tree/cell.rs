@@ -15,7 +15,7 @@ pub struct Cell {
     pub fold: Fold,
     pub outputs: Vec<Output>,
     /// Its outputs are compared with the record.
-    pub is_checked: bool,
+    pub is_recorded: bool,
     /// Its `#[test]` functions.
     pub tests: Vec<Test>,
 }

@@ -27,7 +27,7 @@ pub enum Inline {
     Value {
         text: String,
         /// It is compared with the record.
-        is_checked: bool,
+        is_recorded: bool,
     },
     CrossReference(Box<CrossReference>),
     Citation(Box<Citation>),
@@ -93,7 +93,7 @@ pub struct Formula {
     pub is_display: bool,
     pub label: Label,
     /// Every value in it is compared with the record.
-    pub is_checked: bool,
+    pub is_recorded: bool,
     /// Its place in the document's `typeset`.
     pub index: usize,
 }
@@ -129,7 +129,7 @@ pub enum CitationForm {
 pub fn is_empty(inlines: &[Inline]) -> bool {
     inlines.iter().all(|inline| match inline {
         Inline::Text(text) | Inline::Literal(text) | Inline::Html(text) => text.is_empty(),
-        Inline::Value { text, is_checked } => text.is_empty() && *is_checked,
+        Inline::Value { text, is_recorded } => text.is_empty() && *is_recorded,
         _ => false,
     })
 }

@@ -29,7 +29,7 @@ marks! {
     vline,
 }
 
-/// The kind that records and the wire call `name`.
+/// The kind with this `name` in a record, or in what a running post sends.
 pub fn named(name: &str) -> Option<&'static Kind> {
     KINDS.iter().copied().find(|kind| kind.name == name)
 }

@@ -6,7 +6,7 @@ mod option_lines;
 
 use crate::diagnostic::Span;
 use crate::post::model::{Cell, Prose, Role};
-use crate::post::settings::{CellOptions, OwnOptions};
+use crate::post::settings::{CellOptions, PerCellOptions};
 use crate::post::syntax::yaml;
 use crate::post::{Problems, Snippet};
 
@@ -20,14 +20,14 @@ pub fn parse(
     problems: &mut Problems,
 ) -> Cell {
     let (yaml, code_start) = option_lines::split(text);
-    let (mut options, mut own_options) = (defaults, OwnOptions::default());
+    let (mut options, mut own_options) = (defaults, PerCellOptions::default());
     if matches!(role, Role::Test(_)) {
         // A default for cells must not silence the post's tests.
         options.eval = true;
     }
     for field in yaml::fields(&yaml, problems) {
         problems.ok_or_report(field.refuse_folded_keys());
-        if OwnOptions::KEYS.contains(&field.key.as_str()) {
+        if PerCellOptions::KEYS.contains(&field.key.as_str()) {
             problems.ok_or_report(own_options.set(&field));
         } else {
             problems.ok_or_report(options.set(&field));

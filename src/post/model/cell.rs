@@ -3,7 +3,7 @@
 use super::Prose;
 use crate::diagnostic::Span;
 use crate::post::Snippet;
-use crate::post::settings::{CellOptions, OwnOptions};
+use crate::post::settings::{CellOptions, PerCellOptions};
 
 #[derive(Debug)]
 pub struct Cell {
@@ -14,7 +14,7 @@ pub struct Cell {
     pub code: Snippet,
     pub visible: String,
     pub options: CellOptions,
-    pub own_options: OwnOptions,
+    pub own_options: PerCellOptions,
     pub label: Option<String>,
     /// An index into the post's targets.
     pub target: Option<usize>,

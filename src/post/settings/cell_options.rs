@@ -57,7 +57,7 @@ options! {
 options! {
     /// The options that only a cell itself can set, as they were typed.
     #[derive(Debug)]
-    pub struct OwnOptions {
+    pub struct PerCellOptions {
         "label" => label: Option<(String, Span)> = None, label;
         "fig-cap" => figure_caption: Option<Snippet> = None, prose;
         "fig-alt" => alt: Option<Snippet> = None, prose;
@@ -75,7 +75,7 @@ pub enum Fold {
 
 /// The keys of all options.
 pub fn keys() -> impl Iterator<Item = &'static str> {
-    OwnOptions::KEYS.iter().chain(CellOptions::KEYS).copied()
+    PerCellOptions::KEYS.iter().chain(CellOptions::KEYS).copied()
 }
 
 fn unknown_option(field: &Field) -> Diagnostic {

@@ -139,7 +139,7 @@ impl<'a> Compiler<'a> {
 
     fn attempt(&self, job: &Job, code: &Snippet) -> std::result::Result<Attempt, Diagnostic> {
         // Only the compiler's errors tell which variables a cached cell has moved.
-        let mut moved = job.moved_before.clone();
+        let mut moved = job.known_moved_variables.clone();
         moved.retain(|cfg| job.program.has_moved_cfg(cfg));
         loop {
             let attempt = self.rustc.compile(&job.source.name, &[(job, code)], &moved)?;
