@@ -47,6 +47,7 @@ fn note(type_name: &str) {
 }
 
 /// Gives the variables of a cached cell, as bytes. As a `Fn`, its `body` cannot change those above.
+/// A body that reaches its end writes at least one byte, so there are none if it returned early.
 pub fn cell(number: usize, body: &dyn Fn(&mut Vec<u8>) -> Outcome) -> Result<Vec<u8>, Failure> {
     let (types, folder) = (TYPES.load(Relaxed), channel::folder());
     let offer = std::fs::read(folder.join(offer_file(number))).unwrap_or_default();
@@ -56,7 +57,7 @@ pub fn cell(number: usize, body: &dyn Fn(&mut Vec<u8>) -> Outcome) -> Result<Vec
     let (mut variables, panics_before) = (Vec::new(), panics::count());
     body(&mut variables)?;
     // A panic on another thread counts at the end of the post, and a replay would lose it.
-    if panics::count() == panics_before {
+    if panics::count() == panics_before && !variables.is_empty() {
         let mut result = Vec::new();
         types.put(&mut result);
         result.extend_from_slice(&variables);

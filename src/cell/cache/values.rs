@@ -41,6 +41,8 @@ macro_rules! wire {
 wire! {
     [] (): |_unit, _out| (), |_bytes| ();
     [] char: |c, out| u32::from(*c).put(out), |bytes| char::from_u32(Wire::take(bytes)?)?;
+    [] std::time::Duration: |time, out| time.as_nanos().put(out),
+        |bytes| std::time::Duration::from_nanos_u128(Wire::take(bytes)?);
     [] Rng: |rng, out| rng.state().put(out), |bytes| Rng::from_state(Wire::take(bytes)?);
     [T: Wire] Box<T>: |boxed, out| (**boxed).put(out), |bytes| Box::new(T::take(bytes)?);
     [T: Wire] Complex<T>: |z, out| put_each([&z.re, &z.im], out),

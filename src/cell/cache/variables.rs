@@ -49,7 +49,9 @@ impl Wire for NotCached {
 /// Without this, a cell that ends on such a variable would show nothing, in silence.
 impl fmt::Debug for NotCached {
     fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
-        panic!("a cached cell cannot keep this value: move its `let` out of that cell")
+        panic!(
+            "it shows a value that a cached cell cannot keep: give a type of your own `#[derive(Cache)]`, or move the `let` out of that cell"
+        )
     }
 }
 
@@ -80,11 +82,7 @@ pub mod answers {
 }
 
 /// Has nothing that could change behind a shared reference.
-#[diagnostic::on_unimplemented(
-    message = "a cached cell could change this value from above, and a kept run would not",
-    label = "it may hold a `Cell`, a `Mutex` or the like",
-    note = "make the value in this cell, or take `cache: true` off"
-)]
+#[diagnostic::on_unimplemented(message = "a cached cell could change this value from above")]
 pub trait PlainData {
     fn is_plain_data(&self) {}
 }

@@ -166,14 +166,26 @@ impl Translator<'_> {
             labels().chain([&*error.message]).chain(error.children.iter().map(|it| &*it.message));
         if texts.any(|text| text.contains("NotCached")) {
             return Some((
-                "this comes from a cached cell, which cannot keep it",
+                "this comes from a cached cell, which has moved it or cannot keep its type",
                 "move its `let` out of that cell, or give a type of your own `#[derive(Cache)]`",
+            ));
+        }
+        if error.message.starts_with("a cached cell could change") {
+            return Some((
+                "a cached cell could change this value from above, through a `Cell`, a lock or an open file",
+                "make the value in this cell, or give a type that has none of those `#[derive(Cache)]`",
             ));
         }
         // The closure around a cached cell is the only generated `Fn`.
         let is_in_ours = error.message.contains("`Fn` closure")
             && error.spans.iter().any(|span| !self.is_authors(span));
         match error_code(error)? {
+            "E0381" if error.spans.iter().any(|span| span.is_primary && !self.is_authors(span)) => {
+                Some((
+                    "a cached cell cannot use a variable from above that has no value yet",
+                    "move its `let` into this cell",
+                ))
+            }
             "E0594" | "E0596" if is_in_ours => Some((
                 "a cached cell cannot change a variable from above",
                 "move its `let` into this cell, or start the cell with a copy: `let mut x = x.clone();`",

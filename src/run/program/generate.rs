@@ -187,7 +187,7 @@ impl<'a> Writer<'a> {
             self.code.push_generated(&keep, *origin);
         }
         self.code.push_generated(
-            &format!("}} {OK} }})?;\nlet __variables = &mut &__variables[..];\n"),
+            &format!("}} __variables.push(0); {OK} }})?;\nif __variables.is_empty() {{ return {OK}; }}\nlet __variables = &mut &__variables[..];\n"),
             origin,
         );
         for (slot, Variable { name, is_mut, origin, .. }) in variables.iter().enumerate() {

@@ -2,10 +2,11 @@
 //!
 //! Going by names alone finds too much at times, and never too little.
 
+use crate::diagnostic::Span;
 use crate::post::rust::Token;
 use crate::post::{Cell, Post, Role};
 use crate::run::program::shape::Shape;
-use crate::run::program::statements::Statement;
+use crate::run::program::statements::{Kind, Statement};
 use crate::run::program::tokens::Tokens;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -63,7 +64,47 @@ impl<'a> Code<'a> {
     }
 
     pub fn mentions(&self, names: &Names) -> bool {
-        self.words().iter().any(|word| names.contains(word))
+        self.mention(names).is_some()
+    }
+
+    /// The index of its first word that is one of `names`.
+    pub fn mention(&self, names: &Names) -> Option<usize> {
+        self.words().iter().position(|word| names.contains(word))
+    }
+
+    pub fn span_of(&self, word: usize) -> Span {
+        self.cell.code.span(self.tokens_in(&self.statement.bytes)[word].range())
+    }
+
+    pub fn identifiers(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.words()
+            .iter()
+            .copied()
+            .filter(|word| word.starts_with(|c: char| c.is_alphabetic() || c == '_'))
+    }
+
+    pub fn defines_a_macro(&self) -> bool {
+        self.statement.is_item()
+            && self
+                .words()
+                .iter()
+                .take_while(|word| **word != "{")
+                .any(|word| *word == "macro_rules")
+    }
+
+    /// The macro that it starts by calling, which may expand to whole statements.
+    pub fn called_macro(&self) -> Option<&'a str> {
+        match self.words() {
+            [name, "!", ..] if self.statement.kind == Kind::Expression => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Also one inside a function, a module or a macro.
+    pub fn implements_a_trait(&self) -> bool {
+        let mut after_impl = self.words().split(|word| *word == "impl").skip(1);
+        after_impl
+            .any(|rest| rest.iter().take_while(|word| **word != "{").any(|word| *word == "for"))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Cells with `cache: true`: what each keeps, the `key` that says when it may be reused, and the
-//! `effects` that it must not have.
+//! `effects` and the changes of `scope` that it must not have.
 
 mod code;
 mod effects;
 mod key;
+mod scope;
 
 pub use code::is_compiled;
 pub use key::prefixes;
@@ -67,11 +68,12 @@ pub fn find(
         let visible = &all[..all.partition_point(|code| code.index <= index)];
         let key = key::of(post, index, prefixes[index], &all, tokens);
         let own = visible.iter().filter(|code| code.index == index);
+        scope::check(index, &all, problems);
         cached.push(CachedCell {
             index,
             key,
             variables: variables(own, prefixes[index]),
-            suspects: effects::check(index, visible, problems),
+            suspects: effects::check(index, &all, problems),
         });
     }
     cached
