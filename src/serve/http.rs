@@ -29,7 +29,6 @@ const LARGEST_REQUEST: u64 = 1 << 20;
 type Answer = Response<Cursor<Vec<u8>>>;
 
 pub struct Responder {
-    pub port: u16,
     pub project: Project,
     pub status: Arc<Status>,
     pub runs: Arc<Runs>,
@@ -92,21 +91,18 @@ impl Responder {
                 .filter(move |header| header.field.equiv(name))
                 .map(|header| header.value.as_str().to_lowercase())
         };
-        let is_ours = |host: &str| {
-            ["127.0.0.1", "localhost", "[::1]"]
-                .iter()
-                .any(|name| host == *name || host == format!("{name}:{}", self.port))
+        // Any port will do, since `ssh -L` may forward another to ours.
+        let is_loopback = |host: &str| {
+            let name = host.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(':');
+            ["127.0.0.1", "localhost", "[::1]"].contains(&name.unwrap_or(host))
         };
-        let is_own_page = |origin: String| {
-            origin
-                .strip_prefix("http://")
-                .is_some_and(|host| is_ours(host) && (host.contains(':') || self.port == 80))
-        };
+        let is_own_page =
+            |origin: String| header("Host").all(|host| origin == format!("http://{host}"));
         // A `<script>` on another site sends no origin.
         let is_embedded = header("Sec-Fetch-Site").any(|site| site.ends_with("-site"))
             && header("Sec-Fetch-Dest").any(|place| place != "document");
         header("Host").next().is_some()
-            && header("Host").all(|host| is_ours(&host))
+            && header("Host").all(|host| is_loopback(&host))
             && header("Origin").all(is_own_page)
             && !is_embedded
     }

@@ -66,7 +66,6 @@ impl Server {
         let mut watcher = Watcher::start(project, Arc::clone(&runs))
             .map_err(|error| Diagnostic::cannot("watch the project", error))?;
         let responder = Responder {
-            port: self.port,
             project: project.clone(),
             status: Arc::clone(&status),
             runs: Arc::clone(&runs),

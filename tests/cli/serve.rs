@@ -146,6 +146,8 @@ fn it_refuses_a_foreign_host_or_origin() {
     let own = [
         host.replace("127.0.0.1", "localhost"),
         format!("{host}Origin: http://{address}\r\n"),
+        // As through `ssh -L`.
+        "Host: localhost:9\r\nOrigin: http://localhost:9\r\n".into(),
         format!("{host}Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: document\r\n"),
     ];
     let foreign = [
@@ -156,6 +158,7 @@ fn it_refuses_a_foreign_host_or_origin() {
         format!("{host}Origin: http://example.org\r\n"),
         format!("{host}Origin: http://localhost\r\n"),
         format!("{host}Origin: http://127.0.0.1:1\r\n"),
+        "Host: example.org:9\r\nOrigin: http://example.org:9\r\n".into(),
         format!("{host}Origin: null\r\n"),
         format!("{host}Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: script\r\n"),
     ];
