@@ -126,9 +126,8 @@ pub fn run<'a>(cx: &Context, post: CompiledPost<'a>) -> RanPost<'a> {
 
 /// Runs the post a second time, if it is to be recorded.
 pub fn repeat<'a>(cx: &Context, mut post: RanPost<'a>) -> RanPost<'a> {
-    let is_complete = post.run.recording.as_ref().is_some_and(Recording::is_complete);
     if cx.policy.writes_records
-        && is_complete
+        && post.run.recording.as_ref().is_some_and(Recording::is_complete)
         && let Some(Runnable { job, compiled }) = &post.runnable
     {
         let second = ok_or_report(cx.runner.run(job, compiled, &[]), &mut post.problems);

@@ -32,9 +32,8 @@ impl Recording {
     /// Whether the program ran to its end, with room on the disk for what it printed.
     pub fn is_complete(&self) -> bool {
         // `println!` panics with these words on a full disk.
-        let mut texts = self.events.utf8_chunks();
         self.end == End::Exited(0)
-            && !texts.any(|text| text.valid().contains("failed printing to std"))
+            && memchr::memmem::find(&self.events, b"failed printing to std").is_none()
     }
 
     pub fn digest(&self) -> Digest {
