@@ -23,10 +23,11 @@ pub(super) fn differences(
             found.push(Hidden { old, block, rows, now, surroundings }.difference());
         }
     }
-    let is_sized = |found: &Difference| matches!(found.size.class, Class::Real | Class::MaybeNoise);
-    let (mut found, vague): (Vec<_>, Vec<_>) = found.into_iter().partition(is_sized);
-    let (rounding, unknown) = vague.into_iter().partition(|found| found.size.is_rounding());
-    found.extend([unknown, rounding].into_iter().filter_map(|alike| merged(alike, rows)));
+    for class in [Class::Unknown, Class::MaybeNoise, Class::Rounding] {
+        let is_vague = |one: &mut Difference| one.size.class == class && one.estimate.is_none();
+        let alike = found.extract_if(.., is_vague).collect();
+        found.extend(merged(alike, rows));
+    }
     found
 }
 
@@ -127,8 +128,8 @@ impl Hidden<'_> {
         let remark = format!("{subject} moved, and their sum by {}", brief(net, 3));
         let mut size = Size::of_move(likely, self.base(column, largest), around.single);
         // Rounding of every number, all one way, could add up to this much.
-        if size.is_slight() && at_least <= each * largest {
-            size.class = Class::Unknown;
+        if at_least <= each * largest {
+            size = size.doubted();
         }
         let mut found = self.somewhere(&remark, size).bounded(Some(at_least), at_most);
         found.ranked_as = Some(likely);
