@@ -53,11 +53,11 @@ fn main() {
     }
     println!("cargo::rustc-env=DOCBUILD_BUILD={:016x}", fingerprint.finish());
 
-    if let Some((url, commit, is_exact)) = git_source() {
-        println!("cargo::rustc-env=DOCBUILD_SOURCE_URL={url}");
-        println!("cargo::rustc-env=DOCBUILD_SOURCE_COMMIT={commit}");
-        println!("cargo::rustc-env=DOCBUILD_SOURCE_IS_EXACT={is_exact}");
-    }
+    // Set even when empty, or the build would take them from the environment.
+    let (url, commit, is_exact) = git_source().unwrap_or_default();
+    println!("cargo::rustc-env=DOCBUILD_SOURCE_URL={url}");
+    println!("cargo::rustc-env=DOCBUILD_SOURCE_COMMIT={commit}");
+    println!("cargo::rustc-env=DOCBUILD_SOURCE_IS_EXACT={is_exact}");
 }
 
 /// The URL that this checkout came from, its commit, and whether the URL has just these sources.

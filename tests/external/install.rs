@@ -31,6 +31,7 @@ fn install(sources: Project, from: &[&str]) -> Project {
     Ran::of(clean.arg(&*target)).exits(0);
     let mut install = cargo(sources.root(), "install --debug --locked");
     install.args(from).arg("--root").arg(home.root()).arg("--target-dir").arg(&*target);
+    install.env("DOCBUILD_SOURCE_URL", "stray").env("DOCBUILD_SOURCE_COMMIT", "stray");
     Ran::of(&mut install).exits(0);
     assert_eq!(delete_clones(&sources), if from[0] == "--git" { 2 } else { 0 });
     home

@@ -31,11 +31,11 @@ pub struct GitSource {
 impl GitSource {
     /// What the author names, completed by what is known of this docbuild's own build.
     pub fn choose(url: Option<String>, commit: Option<String>) -> Result<Option<GitSource>> {
-        let is_in_doubt =
-            commit.is_none() && option_env!("DOCBUILD_SOURCE_IS_EXACT") != Some("true");
+        let is_in_doubt = commit.is_none() && env!("DOCBUILD_SOURCE_IS_EXACT") != "true";
         let is_asked_for = url.is_some() || commit.is_some();
-        let url = url.or(option_env!("DOCBUILD_SOURCE_URL").map(String::from));
-        let commit = commit.or(option_env!("DOCBUILD_SOURCE_COMMIT").map(String::from));
+        let known = |text: &str| (!text.is_empty()).then(|| text.to_string());
+        let url = url.or(known(env!("DOCBUILD_SOURCE_URL")));
+        let commit = commit.or(known(env!("DOCBUILD_SOURCE_COMMIT")));
         match url.zip(commit) {
             Some((url, commit)) => Ok(Some(GitSource { url: for_ci(&url), commit, is_in_doubt })),
             None if is_asked_for => {
