@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::disk::{Digest, FileTime};
 use crate::project::PostSource;
 use crate::run::{Execution, Reach, Recording};
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 #[derive(Default)]
@@ -54,11 +55,12 @@ impl Run {
             cx.runner.run(job, compiled, &kept_cells)?;
         let mut run = Run { times: start.zip(now()), ..Run::default() };
 
-        let has_same_inputs = || inputs::read(source).is_ok_and(|after| after.as_ref() == inputs);
-        if reuse::should_keep_cells(cx.policy, &cells) && has_same_inputs() {
+        let has_same_inputs =
+            LazyCell::new(|| inputs::read(source).is_ok_and(|after| after.as_ref() == inputs));
+        if reuse::should_keep_cells(cx.policy, &cells) && *has_same_inputs {
             cache.keep_cells(&cell_keys, &cells);
         }
-        if key.is_some() && recording.is_complete() && has_same_inputs() {
+        if key.is_some() && recording.is_complete() && *has_same_inputs {
             run.keep_as = key;
         }
         if cx.policy.reuses_runs && advice::is_slow(&step_times) {

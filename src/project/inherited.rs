@@ -4,7 +4,7 @@ use super::Project;
 use super::layout::{METADATA, PostFile, QUARTO};
 use super::quarto;
 use super::settings::Settings;
-use crate::diagnostic::{Diagnostic, Place, Result, Source};
+use crate::diagnostic::{self, Diagnostic, Place, Result, Source};
 use crate::disk::{self, Digest};
 use crate::post::{self, FrontMatter, Post, Problems};
 use std::collections::HashMap;
@@ -144,6 +144,6 @@ impl Folders<'_> {
     }
 
     fn ok_or_report<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|problem| self.problems.push(problem)).ok()
+        diagnostic::ok_or_report(result, &mut self.problems)
     }
 }

@@ -44,15 +44,17 @@ pub fn is_known(key: &str) -> bool {
 /// Whether all that `line` says is to keep something off the site, in YAML, TOML or JSON.
 pub fn hides(line: &str) -> bool {
     // With a capital, as in "Output: false", these are prose.
-    makes_draft(line) || matches!(switch(line), Some(("echo" | "output" | "include", false)))
+    switch(line).is_some_and(|setting| {
+        is_draft(setting) || matches!(setting, ("echo" | "output" | "include", false))
+    })
 }
 
 pub fn makes_draft(line: &str) -> bool {
-    match switch(line) {
-        Some((key, true)) => key.eq_ignore_ascii_case("draft"),
-        Some((key, false)) => key == "published",
-        None => false,
-    }
+    switch(line).is_some_and(is_draft)
+}
+
+fn is_draft((key, is_on): (&str, bool)) -> bool {
+    if is_on { key.eq_ignore_ascii_case("draft") } else { key == "published" }
 }
 
 /// `published: false` is Jekyll's word for a draft. Other values, such as a date, are the author's.
