@@ -1,6 +1,7 @@
 //! A problem, and the ways to describe one.
 
 use std::fmt;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::bounds::Bounds;
@@ -9,7 +10,8 @@ use crate::solver::require;
 
 type ScalarFn<'a> = Box<dyn Fn(&[f64]) -> f64 + 'a>;
 pub(super) type VectorFn<'a> = Box<dyn Fn(&[f64], &mut [f64]) + 'a>;
-type LossFn<'a> = Box<dyn Fn(&[f64], usize) -> f64 + 'a>;
+/// The sum of the losses of some samples.
+type LossFn<'a> = Box<dyn Fn(&[f64], Range<usize>) -> f64 + 'a>;
 pub(super) type LossGradientFn<'a> = Box<dyn Fn(&[f64], usize, &mut [f64]) + 'a>;
 
 /// The form of f, which some methods exploit.
@@ -58,7 +60,16 @@ impl<'a> Problem<'a> {
     #[track_caller]
     pub fn mean(count: usize, loss: impl Fn(&[f64], usize) -> f64 + 'a) -> Self {
         let count = require::at_least("count", count, 1);
-        Self::of(Objective::Mean { count, loss: Box::new(loss), gradient: None })
+        // The loop is here so that `loss` is inlined. It has no iterator, which is slow unoptimised.
+        let sum = move |x: &[f64], Range { start: mut sample, end }| {
+            let mut sum = -0.0;
+            while sample < end {
+                sum += loss(x, sample);
+                sample += 1;
+            }
+            sum
+        };
+        Self::of(Objective::Mean { count, loss: Box::new(sum), gradient: None })
     }
 
     /// The problem of minimising `f`, with exact derivatives. A gradient costs n calls of `f`, and

@@ -44,7 +44,7 @@ impl<'a> Evaluator<'a> {
             }
             Objective::Mean { count, loss, .. } => {
                 self.f_evals += 1;
-                (0..*count).map(|sample| loss(x, sample)).sum::<f64>() / *count as f64
+                loss(x, 0..*count) / *count as f64
             }
         }
     }
@@ -114,7 +114,9 @@ impl<'a> Evaluator<'a> {
             one.fill(0.0);
             match gradient {
                 Some(gradient) => gradient(x, sample, &mut one),
-                None => differences::gradient(x, None, &mut one, &mut |x| loss(x, sample)),
+                None => {
+                    differences::gradient(x, None, &mut one, &mut |x| loss(x, sample..sample + 1))
+                }
             }
             add_scaled(out, 1.0, &one);
         }

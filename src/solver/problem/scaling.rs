@@ -27,7 +27,7 @@ pub fn scaled<'a>(problem: &'a Problem, scales: &'a [f64]) -> Problem<'a> {
         },
         Objective::Mean { count, loss, gradient } => Objective::Mean {
             count: *count,
-            loss: Box::new(move |z, sample| loss(&x(z), sample)),
+            loss: Box::new(move |z, samples| loss(&x(z), samples)),
             gradient: gradient.as_ref().map(|gradient| -> LossGradientFn {
                 Box::new(move |z, sample, out| {
                     gradient(&x(z), sample, out);
