@@ -12,8 +12,8 @@ class LivePost {
   #renderer;
   /** The name of its function for this post. */
   #render;
-  /** What the cached cells gave at the defaults. @type {Bytes[]} */
-  #cached = [];
+  /** The name and the bytes of each file that spares a cached cell its run. @type {Map<string, Bytes[]>} */
+  #cached = new Map();
 
   /** A page on file:// may load a script, but not fetch. Each of these leaves its data on its tag. */
   static async load(/** @type {DOMStringMap} */ { program: programUrl = "", renderer: rendererUrl = "", markdown }) {
@@ -46,15 +46,12 @@ class LivePost {
   async compare() {
     // A failure here shows in the next call too.
     this.#renderer.call("warm_up", []).catch(() => {});
-    const [events, printed, ...cached] = await this.#run(new Map(), []);
-    this.#cached = cached;
-    return this.#ask("compare", [events, printed]);
+    return this.#ask("compare", await this.#run(new Map(), []));
   }
 
   /** @type {(moved: Moved) => Promise<Rendered>} */
   async render(moved) {
-    const [events, printed] = await this.#run(moved, this.#cached);
-    return this.#ask(this.#render, [events, printed]);
+    return this.#ask(this.#render, await this.#run(moved, [...this.#cached.values()].flat()));
   }
 
   /** @param {Error} [reason] */
@@ -63,11 +60,13 @@ class LivePost {
     this.#renderer.stop(reason);
   }
 
-  /** @type {(moved: Moved, files: Bytes[]) => Promise<Bytes[]>} */
-  #run(moved, files) {
+  /** Gives the events and the printed text. @type {(moved: Moved, files: Bytes[]) => Promise<Bytes[]>} */
+  async #run(moved, files) {
     const labels = new TextEncoder().encode([...moved.keys()].map((label) => `${label}\0`).join(""));
     const values = new Uint8Array(Float64Array.from(moved.values()).buffer);
-    return this.#program.call("run", [labels, values, ...files]);
+    const [events, printed, ...cached] = await this.#program.call("run", [labels, values, ...files]);
+    for (let at = 0; at < cached.length; at += 2) this.#cached.set(new TextDecoder().decode(cached[at]), cached.slice(at, at + 2));
+    return [events, printed];
   }
 
   /**

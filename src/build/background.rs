@@ -5,12 +5,12 @@
 use super::execute::{Request, Run, Status};
 use super::job::Runnable;
 use super::session::restart::{Change, Echoes, FileKind, Restart, Situation};
-use super::session::{HeldRun, PATIENCE, Pass, PassKind, RunId, State, Writer};
-use super::{reuse, written};
+use super::session::{HeldRun, PATIENCE, Pass, PassKind, QuickRun, RunId, State, Writer};
+use super::{reuse, running_cells, written};
 use crate::diagnostic::Result;
 use crate::disk::{Digest, FileTime};
 use crate::project::is_post;
-use crate::run::{Mode, Reach, Running};
+use crate::run::{Mode, Reach, Recording, Running};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -36,6 +36,13 @@ pub fn run(request: &Request, pass: &Pass) -> Result<Run> {
     if !cx.policy.judges && post.id.tab.is_none() {
         return post.outputs_so_far();
     }
+    if let Some(earlier) = post.earlier() {
+        running_cells::keep_finished(request, pass, &post.id, &earlier)?;
+        if post.id.tab.is_none() && running_cells::is_awaited(request, &earlier) {
+            running_cells::wait_for(request, pass, &post.id);
+            return Ok(Run::with_status(Status::Unfinished, None));
+        }
+    }
     match post.held_or_new()? {
         Some(held) => post.results(held),
         None => Ok(Run::with_status(Status::Deferred, None)),
@@ -53,10 +60,20 @@ struct Post<'a> {
 impl Post<'_> {
     /// Of the run at the defaults, which only a build starts.
     fn outputs_so_far(&self) -> Result<Run> {
-        match self.held().as_ref().and_then(HeldRun::running) {
-            Some(running) => self.unfinished(running),
-            None => Ok(Run::with_status(Status::Deferred, None)),
+        if let Some(running) = self.held().as_ref().and_then(HeldRun::running) {
+            return self.unfinished(running);
         }
+        if self.earlier().is_some_and(|earlier| earlier.awaited_by.is_some()) {
+            let nothing_yet = Recording::empty(self.request.runnable.compiled.uncut);
+            return Ok(Run::with_status(Status::Unfinished, Some(nothing_yet)));
+        }
+        Ok(Run::with_status(Status::Deferred, None))
+    }
+
+    /// The session's run of another program, or of other controls.
+    fn earlier(&self) -> Option<HeldRun> {
+        let mut runs = self.pass.session.runs();
+        runs.get(&self.id).filter(|held| held.program != self.program).cloned()
     }
 
     /// The session's run of the same program.
@@ -64,7 +81,7 @@ impl Post<'_> {
         let mut runs = self.pass.session.runs();
         let held = runs.get(&self.id).filter(|held| held.program == self.program)?;
         held.places = Arc::new(self.request.runnable.job.step_places());
-        held.last_asked = Instant::now();
+        (held.last_asked, held.awaited_by) = (Instant::now(), None);
         Some(held.clone())
     }
 
@@ -126,7 +143,11 @@ impl Post<'_> {
         }
         let changes_before = session.changes().count();
         let Some(state) = self.begin()? else { return Ok(None) };
+        let is_quick = self.request.runnable.compiled.mode.is_quick();
         let held = HeldRun {
+            cell_keys: if is_quick { Vec::new() } else { self.request.cell_keys.clone() },
+            cells_kept: 0,
+            awaited_by: None,
             program: self.program,
             inputs: self.inputs,
             changes_before,
@@ -147,9 +168,10 @@ impl Post<'_> {
         if self.must_queue() {
             return Ok(Some(State::Queued));
         }
-        let kept_cells = self.request.kept_cells();
+        let offers = self.request.offers();
         // A cell is cached because it is slow.
-        if compiled.mode == Mode::Quick && kept_cells.iter().any(Option::is_none) {
+        if compiled.mode.is_quick() && !(0..job.program.cached_cells.len()).all(|it| offers.has(it))
+        {
             return Ok(None);
         }
         let (mut writing, mut start) = (None, None);
@@ -166,8 +188,8 @@ impl Post<'_> {
                 wake(&path);
             }
         };
-        let running = cx.runner.start(job, compiled, &kept_cells, on_results)?;
-        Ok(running.map(|it| State::Begun { running: Arc::new(it), start, cached_cells_kept: 0 }))
+        let running = cx.runner.start(job, compiled, &offers, on_results)?;
+        Ok(running.map(|it| State::Begun { running: Arc::new(it), start }))
     }
 
     fn must_queue(&self) -> bool {
@@ -181,50 +203,43 @@ impl Post<'_> {
     }
 
     fn results(&self, held: HeldRun) -> Result<Run> {
-        let Request { cx, runnable: Runnable { job, compiled }, .. } = *self.request;
-        let (running, start, cached_cells_kept) = match &held.state {
+        let Request { cx, runnable: Runnable { compiled, .. }, .. } = *self.request;
+        let (running, start) = match &held.state {
             State::Queued => return Ok(Run::with_status(Status::Unfinished, None)),
             State::Ended { recording, written, .. } => {
                 return Ok(self.request.reused(Arc::clone(recording), written));
             }
-            State::Begun { running, start, cached_cells_kept } => {
-                (running, *start, *cached_cells_kept)
-            }
+            State::Begun { running, start } => (running, *start),
         };
         if running.wait(PATIENCE, &cx.policy.cancel) && !running.was_stopped() {
             return self.ended(&held, running, start);
         }
-        if compiled.mode == Mode::Quick {
+        if compiled.mode.is_quick() {
             return Ok(self.give_up_quick_run());
         }
-        let done = running.cached_cells_done(job);
-        if done > cached_cells_kept && held.inputs == self.inputs {
-            self.request.keep_cells(&running.execution(job)?.cells);
-            let running = Arc::clone(running);
-            self.update(|held| {
-                held.state = State::Begun { running, start, cached_cells_kept: done }
-            });
-        }
+        running_cells::keep_finished(self.request, self.pass, &self.id, &held)?;
         self.unfinished(running)
     }
 
     fn ended(&self, held: &HeldRun, running: &Running, start: Option<FileTime>) -> Result<Run> {
         let Request { source, runnable: Runnable { job, compiled }, .. } = *self.request;
         let session = &self.pass.session;
-        let execution = running.execution(job).inspect_err(|_| session.forget(&self.id))?;
-        match compiled.mode {
-            // Unoptimised code needs far more stack, for one.
-            Mode::Quick if !execution.recording.is_complete() => {
-                return Ok(self.give_up_quick_run());
-            }
-            Mode::Optimised if self.id.tab.is_none() => {
-                let (times, cached) = (execution.step_times.iter().enumerate(), job.cached_steps());
-                let took =
-                    times.filter(|(step, _)| !cached.contains(step)).map(|(_, time)| time).sum();
-                session.speeds().note_optimised_run(&source.slug, job.program.digest(), took);
-            }
-            _ => {}
+        let execution = running.execution().inspect_err(|_| session.forget(&self.id))?;
+        // Unoptimised code needs far more stack, for one.
+        if compiled.mode.is_quick() && !execution.recording.is_complete() {
+            return Ok(self.give_up_quick_run());
         }
+        if self.id.tab.is_none() && execution.recording.is_complete() && !compiled.has_effects() {
+            let times = execution.step_times.iter().enumerate();
+            let uncached = times.filter(|(step, _)| !running.cached_steps().contains(step));
+            let (took, program) = (uncached.map(|(_, time)| time).sum(), job.program.digest());
+            match compiled.mode {
+                Mode::Optimised => session.speeds().note_optimised_run(&source.slug, program, took),
+                _ => self.note_quick_run(Some(took)),
+            }
+        }
+        let shared = reuse::shared_cells(&held.cell_keys, &self.request.cell_keys);
+        self.request.keep_cells(&execution.cells[..shared]);
         let run = self.request.conclude(execution, start, held.inputs == self.inputs);
         if let Some(recording) = run.recording.clone() {
             let was_slow = running.start.elapsed() > SLOW;
@@ -239,12 +254,17 @@ impl Post<'_> {
     }
 
     fn give_up_quick_run(&self) -> Run {
-        let Request { cx, source, runnable, .. } = *self.request;
         self.pass.session.forget(&self.id);
-        if self.id.tab.is_none() && !cx.policy.cancel.is_set() {
-            self.pass.session.speeds().note_failure(&source.slug, runnable.job.program.digest());
+        if self.id.tab.is_none() && !self.request.cx.policy.cancel.is_set() {
+            self.note_quick_run(None);
         }
         Run::with_status(Status::Deferred, None)
+    }
+
+    fn note_quick_run(&self, took: Option<Duration>) {
+        let Runnable { job, compiled } = self.request.runnable;
+        let run = QuickRun { program: job.program.digest(), mode: compiled.mode, took };
+        self.pass.session.speeds().note_quick_run(&self.id.post, run);
     }
 
     /// Only a trial shows the outputs so far.
@@ -252,7 +272,7 @@ impl Post<'_> {
         if self.request.cx.policy.judges {
             return Ok(Run::with_status(Status::Unfinished, None));
         }
-        let so_far = running.execution(&self.request.runnable.job)?.recording;
+        let so_far = running.execution()?.recording;
         Ok(Run::with_status(Status::Unfinished, Some(so_far)))
     }
 

@@ -5,7 +5,7 @@ use super::context::Context;
 use super::job::{self, Runnable};
 use super::post_cache::{KeptProgram, PostCache, Slot};
 use super::reuse;
-use super::session::PassKind;
+use super::session::{PassKind, QuickRun, Session};
 use crate::diagnostic::{Diagnostic, Result, ok_or_report};
 use crate::disk;
 use crate::project::PostSource;
@@ -41,7 +41,7 @@ type CompileResult = std::result::Result<Compiled, Vec<Diagnostic>>;
 pub fn compile<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<CompiledPost<'a>>> {
     let (mut done, to_do): (Vec<_>, Vec<_>) =
         posts.par_iter().partition_map(|source| prepare(cx, source));
-    if !cx.policy.locks_project {
+    if !cx.policy.compiles {
         done.extend(to_do.into_iter().map(|it| CompiledPost { is_deferred: true, ..it.post }));
         return Ok(done);
     }
@@ -49,8 +49,7 @@ pub fn compile<'a>(cx: &Context, posts: &[&'a PostSource]) -> Result<Vec<Compile
     for (ToDo { mut post, job, .. }, result) in to_do.into_iter().zip(results) {
         if let Some(compiled) = ok_or_report(result, &mut post.problems) {
             let kept = KeptProgram { key: reuse::program_key(&job, cx.toolchain), compiled };
-            let slot =
-                if kept.compiled.mode == Mode::Quick { Slot::Quick } else { cx.policy.slot() };
+            let slot = if kept.compiled.mode.is_quick() { Slot::Quick } else { cx.policy.slot() };
             PostCache::of(cx.project, &post.source.slug).keep_program(slot, &kept);
             post.runnable = Some(Runnable { job, compiled: kept.compiled });
         }
@@ -71,7 +70,7 @@ fn prepare<'a>(cx: &Context, source: &'a PostSource) -> Either<CompiledPost<'a>,
     job.known_moved_variables =
         kept.as_ref().map_or(Vec::new(), |kept| kept.compiled.moved.clone());
     let mut compiled = reuse::program(kept, &job, cx.toolchain);
-    if compiled.is_none() && cx.policy.locks_project {
+    if compiled.is_none() && cx.policy.compiles {
         compiled = take_over_program(cx, &cache, &job);
     }
     if compiled.is_none() && may_run_quickly(cx, source, &job) {
@@ -114,21 +113,10 @@ fn call_compiler(cx: &Context, to_do: &[ToDo]) -> Result<Vec<CompileResult>> {
             if matches!(pass.kind, PassKind::First(_))
                 && to_do.len() <= rayon::current_num_threads() =>
         {
-            let compile_one = |ToDo { post, job, had_effects }: &ToDo| {
-                let is_quick = !had_effects
-                    && may_run_quickly(cx, post.source, job)
-                    && pass.session.speeds().is_worth_trying(&post.source.slug);
-                match is_quick.then(|| compiler.compile_quickly(job)) {
-                    Some(Ok(compiled)) if !compiled.has_effects() => Ok(compiled),
-                    Some(Err(problems)) => Err(problems),
-                    Some(Ok(_)) => {
-                        pass.session.speeds().note_failure(&post.source.slug, job.program.digest());
-                        compiler.compile(&[job]).remove(0)
-                    }
-                    None => compiler.compile(&[job]).remove(0),
-                }
-            };
-            to_do.par_iter().map(compile_one).collect()
+            to_do
+                .par_iter()
+                .map(|it| compile_for_first_look(&compiler, &pass.session, it))
+                .collect()
         }
         _ => compiler.compile(&Vec::from_iter(to_do.iter().map(|it| &it.job))),
     };
@@ -139,4 +127,18 @@ fn call_compiler(cx: &Context, to_do: &[ToDo]) -> Result<Vec<CompileResult>> {
         }
     };
     Ok(rayon::join(compile, warm_up).0)
+}
+
+fn compile_for_first_look(compiler: &Compiler, session: &Session, to_do: &ToDo) -> CompileResult {
+    let ToDo { post, job, had_effects } = to_do;
+    let (slug, program) = (&post.source.slug, job.program.digest());
+    let mode = session.speeds().mode(slug);
+    if mode.is_quick() && !had_effects && !session.speeds().has_failed(slug, program) {
+        let compiled = compiler.compile_in(mode, job)?;
+        if !compiled.has_effects() {
+            return Ok(compiled);
+        }
+        session.speeds().note_quick_run(slug, QuickRun { program, mode, took: None });
+    }
+    compiler.compile_in(Mode::Optimised, job)
 }

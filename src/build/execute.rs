@@ -10,7 +10,7 @@ use super::{advice, reuse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::disk::{Digest, FileTime};
 use crate::project::PostSource;
-use crate::run::{CellResults, Execution, Reach, Recording};
+use crate::run::{CellResult, Execution, Offers, Reach, Recording};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ pub struct Request<'a> {
     pub cache: PostCache,
     /// None if the run is neither reused nor kept.
     key: Option<Digest>,
-    cell_keys: Vec<Digest>,
+    pub cell_keys: Vec<Digest>,
 }
 
 impl<'a> Request<'a> {
@@ -99,39 +99,41 @@ impl<'a> Request<'a> {
         let Runnable { job, compiled } = self.runnable;
         let may_write = self.key.is_some() && compiled.has_effects();
         let start = if may_write { FileTime::now(&self.cx.project.scratch()) } else { None };
-        let execution = self.cx.runner.run(job, compiled, &self.kept_cells())?;
+        let execution = self.cx.runner.run(job, compiled, &self.offers())?;
+        self.keep_cells(&execution.cells);
         if compiled.has_effects() {
             self.cache.note_trial_files(false);
         }
         Ok(self.conclude(execution, start, true))
     }
 
-    pub fn kept_cells(&self) -> CellResults {
-        if !self.cx.policy.reuses_cells {
-            return Vec::new();
+    pub fn offers(&self) -> Offers {
+        let (policy, mut offers) = (self.cx.policy, Offers::default());
+        if policy.reuses_cells {
+            offers.at_defaults = self.cache.cell_results(&self.cell_keys, false);
         }
-        self.cell_keys.iter().map(|&key| self.cache.cell(key)).collect()
+        if policy.reuses_cells && !policy.moved.is_empty() {
+            offers.with_moved_controls = self.cache.cell_results(&self.cell_keys, true);
+        }
+        offers
     }
 
-    pub fn keep_cells(&self, cells: &CellResults) {
-        if self.should_keep(cells) && self.has_same_inputs() {
-            self.cache.keep_cells(&self.cell_keys, cells);
+    /// The `results` are from an optimised run that began with the keys of this request.
+    pub fn keep_cells(&self, results: &[Option<CellResult>]) {
+        if results.iter().any(Option::is_some) && self.has_same_inputs() {
+            self.cache.keep_cells(&self.cell_keys, !self.cx.policy.moved.is_empty(), results);
         }
     }
 
     /// Takes in a run that has ended, and began at `start`. Nothing of it is kept unless it
     /// `is_current`: it began with the inputs of this request.
     pub fn conclude(&self, execution: Execution, start: Option<FileTime>, is_current: bool) -> Run {
-        let Execution { recording, cells, step_times } = execution;
+        let Execution { recording, step_times, .. } = execution;
         let times =
             start.and_then(|start| Some((start, FileTime::now(&self.cx.project.scratch())?)));
         let mut run = Run { times, ..Run::default() };
-        let keeps_run = self.key.is_some() && recording.is_complete();
-        if is_current && (keeps_run || self.should_keep(&cells)) && self.has_same_inputs() {
-            if self.should_keep(&cells) {
-                self.cache.keep_cells(&self.cell_keys, &cells);
-            }
-            run.keep_as = if keeps_run { self.key } else { None };
+        if is_current && self.key.is_some() && recording.is_complete() && self.has_same_inputs() {
+            run.keep_as = self.key;
         }
         if self.cx.policy.reuses_runs && advice::is_slow(&step_times) {
             let mut slow_run = self.cache.slow_run();
@@ -139,10 +141,6 @@ impl<'a> Request<'a> {
             self.cache.keep_slow_run(&slow_run);
         }
         Run { recording: Some(Arc::new(recording)), ..run }
-    }
-
-    fn should_keep(&self, cells: &CellResults) -> bool {
-        reuse::should_keep_cells(self.cx.policy, &self.runnable.compiled, cells)
     }
 
     fn has_same_inputs(&self) -> bool {

@@ -35,6 +35,7 @@ mod rendered;
 mod report;
 mod result;
 mod reuse;
+mod running_cells;
 mod schedule;
 mod session;
 mod twins;

@@ -53,8 +53,8 @@ pub struct Policy {
     /// Files that a killed `accept` left in `refs/` are deleted.
     pub tidies_refs: bool,
     pub locking: Locking,
-    /// It waits for other builds of its kind here. If not, it compiles nothing, and keeps nothing.
-    pub locks_project: bool,
+    /// If it does, it first waits for other builds of its kind here.
+    pub compiles: bool,
     /// The pages are fitted into a site, and what was learnt of them is kept.
     pub assembles_site: bool,
     /// That site's files are written.
@@ -88,7 +88,7 @@ impl Policy {
             prunes_records: false,
             tidies_refs: false,
             locking: Locking::Write,
-            locks_project: true,
+            compiles: true,
             assembles_site: false,
             writes_site: false,
             publishes_live: false,
@@ -140,7 +140,7 @@ impl Policy {
             },
             Goal::Trial(moved) => Policy {
                 judges: false,
-                locks_project: false,
+                compiles: false,
                 reuses_cells: true,
                 locking: Locking::CacheOnly,
                 is_preview: true,

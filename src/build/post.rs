@@ -24,7 +24,7 @@ use crate::disk::Digest;
 use crate::html::Variant;
 use crate::project::PostSource;
 use crate::project::links::{self, Links};
-use crate::run::{Mode, Recording, Transcript};
+use crate::run::{Offers, Recording, Transcript};
 use crate::site::{LoosePage, Page, SiteFile};
 use crate::{document, html};
 use std::path::PathBuf;
@@ -78,7 +78,8 @@ pub fn repeat<'a>(cx: &Context, mut post: RanPost<'a>) -> RanPost<'a> {
         && post.run.recording.as_deref().is_some_and(Recording::is_complete)
         && let Some(Runnable { job, compiled }) = &post.runnable
     {
-        let second = ok_or_report(cx.runner.run(job, compiled, &[]), &mut post.problems);
+        let second =
+            ok_or_report(cx.runner.run(job, compiled, &Offers::default()), &mut post.problems);
         post.second_recording = second.map(|execution| execution.recording);
     }
     post
@@ -96,7 +97,7 @@ impl RanPost<'_> {
     }
 
     fn is_quick(&self) -> bool {
-        self.runnable.as_ref().is_some_and(|runnable| runnable.compiled.mode == Mode::Quick)
+        self.runnable.as_ref().is_some_and(|runnable| runnable.compiled.mode.is_quick())
     }
 
     fn watched(&self, cx: &Context) -> Vec<PathBuf> {

@@ -54,6 +54,7 @@ impl PostCache {
         }
     }
 
+    /// That of an optimised program. A quick one's is beside it.
     pub fn executable(&self, slot: Slot) -> PathBuf {
         self.file("program", slot)
     }
@@ -88,16 +89,22 @@ impl PostCache {
         self.folder.join("module")
     }
 
-    pub fn cell(&self, key: Digest) -> Option<CellResult> {
-        disk::load(&self.folder.join(format!("cells/{key}")))
+    /// A cell's last result with moved controls is kept apart from that at the defaults.
+    fn cells(&self, has_moved: bool) -> PathBuf {
+        self.folder.join(if has_moved { "moved-cells" } else { "cells" })
+    }
+
+    /// For each cached cell with one of these `keys`.
+    pub fn cell_results(&self, keys: &[Digest], has_moved: bool) -> CellResults {
+        keys.iter().map(|key| disk::load(&self.cells(has_moved).join(key.to_string()))).collect()
     }
 
     /// Saves the `results` that there are for the cached cells with these `keys`, and deletes any
     /// result that no cell has the key of.
-    pub fn keep_cells(&self, keys: &[Digest], results: &CellResults) {
-        let paths: Vec<_> =
-            keys.iter().map(|key| self.folder.join(format!("cells/{key}"))).collect();
-        for entry in fs::read_dir(self.folder.join("cells")).into_iter().flatten().flatten() {
+    pub fn keep_cells(&self, keys: &[Digest], has_moved: bool, results: &[Option<CellResult>]) {
+        let folder = self.cells(has_moved);
+        let paths: Vec<_> = keys.iter().map(|key| folder.join(key.to_string())).collect();
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             if !paths.contains(&entry.path()) {
                 let _ = fs::remove_file(entry.path());
             }

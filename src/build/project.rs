@@ -27,7 +27,7 @@ pub fn build(
     let theme = read_theme(project)?;
     let take_lock = || if policy.is_preview { project.lock_preview() } else { project.lock() };
     let lock = || progress.task("waiting", "for another docbuild here", take_lock);
-    let _lock = policy.locks_project.then(lock).transpose()?;
+    let _lock = policy.compiles.then(lock).transpose()?;
     let cache = &project.cache();
     let toolchain = &Toolchain::find(&project.root, cache)?;
 

@@ -12,7 +12,7 @@ use super::policy::Policy;
 use super::post_cache::{KeptProgram, KeptRun};
 use crate::disk::Digest;
 use crate::project::{Outline, PostSource, Settings};
-use crate::run::{CellResults, Compiled, Job, Library, Mode, Program, Toolchain};
+use crate::run::{Compiled, Job, Library, Mode, Program, Toolchain};
 use crate::site::{Destination, SiteFile};
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
@@ -142,11 +142,9 @@ pub fn are_as_left(written: &[(PathBuf, Digest)], root: &Path) -> bool {
         .all(|(path, digest)| Digest::of_file(&root.join(path)).is_ok_and(|now| now == *digest))
 }
 
-/// Only what an optimised cell gives at the controls' defaults is kept.
-pub fn should_keep_cells(policy: &Policy, compiled: &Compiled, results: &CellResults) -> bool {
-    policy.moved.is_empty()
-        && compiled.mode == Mode::Optimised
-        && results.iter().any(Option::is_some)
+/// How many of the first cached cells of a run, begun with the keys `then`, still hold.
+pub fn shared_cells(then: &[Digest], now: &[Digest]) -> usize {
+    then.iter().zip(now).take_while(|(then, now)| then == now).count()
 }
 
 /// If nothing but its text and the tools can change the post's run, a digest of those.

@@ -4,25 +4,28 @@ use super::channel::send;
 use super::event::{Control, Event};
 use crate::number::Number;
 use std::ops::RangeInclusive;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The value of each control that was moved, by label.
 pub type Moved = Vec<(String, f64)>;
 
 static MOVED: OnceLock<Moved> = OnceLock::new();
 
-/// A control that the post has shown so far is not at its default.
-static ANY_WAS_MOVED: AtomicBool = AtomicBool::new(false);
-
-pub(super) fn any_was_moved() -> bool {
-    ANY_WAS_MOVED.load(Relaxed)
+/// Whether a control that an earlier run showed would now have the same value.
+pub(super) fn is_as_before(control: &Control) -> bool {
+    let value = position(&control.label, control.range, control.whole);
+    value.unwrap_or(control.default).to_bits() == control.value.to_bits()
 }
 
-/// Whether a control that was shown at its default would now have another value.
-pub(super) fn is_moved(control: &Control) -> bool {
-    position(&control.label, control.range, control.whole)
-        .is_some_and(|value| value != control.value)
+/// The value of each control that the post has shown so far.
+static SHOWN: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+
+pub(super) fn note_shown(control: &Control) {
+    SHOWN.lock().unwrap_or_else(PoisonError::into_inner).push(control.value.to_bits());
+}
+
+pub(super) fn shown() -> Vec<u64> {
+    SHOWN.lock().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
 fn position(label: &str, (low, high): (f64, f64), whole: bool) -> Option<f64> {
@@ -89,13 +92,9 @@ fn offer(
     );
     let moved = position(label, (low, high), whole);
     let value = moved.unwrap_or(default);
-    ANY_WAS_MOVED.fetch_or(value != default, Relaxed);
-    send(Event::Control(Control {
-        label: label.into(),
-        options,
-        range: (low, high),
-        value,
-        whole,
-    }));
+    let control =
+        Control { label: label.into(), options, range: (low, high), value, default, whole };
+    note_shown(&control);
+    send(Event::Control(control));
     moved
 }

@@ -165,6 +165,7 @@ pub struct Control {
     pub range: (f64, f64),
     /// For a choice, the index of the option.
     pub value: f64,
+    pub default: f64,
     pub whole: bool,
 }
 

@@ -103,7 +103,7 @@ structs! {
     Tolerance { ulps, abs, rel }
     Table { columns, rows }
     Column { header, align }
-    Control { label, options, range, value, whole }
+    Control { label, options, range, value, default, whole }
     Content { kind, name, bytes }
     Plot { title, panels, columns }
     Panel { title, x, y, z, right, series, equal_axes, aspect, legend, view }

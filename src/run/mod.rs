@@ -28,7 +28,9 @@ pub use libraries::{
 };
 pub use process::{Cancel, Captured, End, capture};
 pub use program::{Program, portability};
-pub use runner::{CellResult, CellResults, Execution, Position, Recording, Runner, Running};
+pub use runner::{
+    CellResult, CellResults, Execution, Offers, Position, Recording, Runner, Running,
+};
 pub use toolchain::{BROWSER, Component, Toolchain};
 pub use transcript::{
     Download, Exact, Output, Picture, PictureFormat, ShownValue, StepResult, TestRun, Transcript,

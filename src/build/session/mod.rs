@@ -11,6 +11,7 @@ mod speeds;
 pub use changes::Writer;
 pub(super) use runs::{HeldRun, PATIENCE, State};
 pub use runs::{Phase, RunId, RunStatus};
+pub(super) use speeds::QuickRun;
 
 use super::report::PostReport;
 use crate::project::{Catalog, PostSource};
@@ -117,10 +118,13 @@ impl Pass {
     /// Remembers the posts' reports, and drops the runs that none of them needs any more.
     pub(super) fn conclude(&self, reports: &[PostReport], skipped: &HashSet<String>) {
         let failed = reports.iter().filter(|report| report.failed());
-        *self.session.reports.lock().unwrap() =
-            failed.map(|it| (it.slug.clone(), it.clone())).collect();
+        let failed: HashMap<_, _> = failed.map(|it| (it.slug.clone(), it.clone())).collect();
         self.session.runs().remove_if(|id, run| {
-            id.tab.is_none() && run.last_asked < self.start && !skipped.contains(&id.post)
+            // An error that is saved below a slow cell must not cost that cell's work.
+            let is_wanted = skipped.contains(&id.post)
+                || (failed.contains_key(&id.post) && run.has_cells_to_keep());
+            id.tab.is_none() && run.last_asked < self.start && !is_wanted
         });
+        *self.session.reports.lock().unwrap() = failed;
     }
 }

@@ -27,6 +27,12 @@ pub struct HeldRun {
     pub program: Digest,
     /// A digest of its declared inputs, included files and crates.
     pub inputs: Digest,
+    /// Those of its cached cells as it began. None for a quick program, whose results nothing keeps.
+    pub cell_keys: Vec<Digest>,
+    /// How many of those cells have ended, and been kept.
+    pub cells_kept: usize,
+    /// The code of a later program that waits for those cells.
+    pub awaited_by: Option<Digest>,
     /// How many changes there had been when it began.
     pub changes_before: u64,
     pub echoes: Echoes,
@@ -49,7 +55,6 @@ pub enum State {
         running: Arc<Running>,
         /// If it may write files.
         start: Option<FileTime>,
-        cached_cells_kept: usize,
     },
     Ended {
         recording: Arc<Recording>,
@@ -147,6 +152,10 @@ impl HeldRun {
             State::Begun { running, .. } => Some(running),
             _ => None,
         }
+    }
+
+    pub fn has_cells_to_keep(&self) -> bool {
+        self.running().is_some() && self.cells_kept < self.cell_keys.len()
     }
 
     fn phase(&self) -> Option<Phase> {

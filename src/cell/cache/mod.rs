@@ -18,13 +18,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The file in which the host offers the cached cell with this number what it gave last time: its
-/// types, its [`Replay`] and its variables.
-pub fn offer_file(number: usize) -> String {
-    format!("offer-{number}")
+/// The file in which the host offers the cached cell with this number what it gave before: its
+/// [`context`], its [`Replay`] and its variables. There may be one from a run at the defaults, and
+/// one from a run with moved controls.
+pub fn offer_file(number: usize, has_moved: bool) -> String {
+    format!("offer-{number}-{has_moved}")
 }
 
-/// The file in which a cached cell that has run leaves its types and its variables.
+/// The file in which a cached cell that has run leaves its context and its variables.
 pub fn result_file(number: usize) -> String {
     format!("result-{number}")
 }
@@ -57,8 +58,8 @@ pub fn replay_of(step: usize, mut events: &[u8], printed: &[u8], margin: usize) 
 /// The contents of an [`offer_file`], from those of a [`result_file`].
 #[inline]
 pub fn offer(result: &[u8], replay: &Replay) -> Option<Vec<u8>> {
-    let (types, variables) = result.split_at_checked(size_of::<u64>())?;
-    let mut bytes = types.to_vec();
+    let (context, variables) = result.split_at_checked(size_of::<u64>())?;
+    let mut bytes = context.to_vec();
     replay.put(&mut bytes);
     bytes.extend_from_slice(variables);
     Some(bytes)
@@ -78,20 +79,29 @@ fn note(type_name: &str) {
     TYPES.store(hasher.finish(), Relaxed);
 }
 
+/// A digest of what reaches a cached cell and is known only to the running post.
+fn context() -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (TYPES.load(Relaxed), control::shown()).hash(&mut hasher);
+    hasher.finish()
+}
+
 /// Gives the variables of a cached cell, as bytes. As a `Fn`, its `body` cannot change those above.
 /// A body that reaches its end writes at least one byte, so there are none if it returned early.
 pub fn cell(number: usize, body: &dyn Fn(&mut Vec<u8>) -> Outcome) -> Result<Vec<u8>, Failure> {
-    let (types, folder) = (TYPES.load(Relaxed), channel::folder());
-    let offer = std::fs::read(folder.join(offer_file(number))).unwrap_or_default();
-    if let Some(variables) = replay(&offer, types) {
-        return Ok(variables.to_vec());
+    let (context, folder) = (context(), channel::folder());
+    for has_moved in [false, true] {
+        let offer = std::fs::read(folder.join(offer_file(number, has_moved))).unwrap_or_default();
+        if let Some(variables) = replay(&offer, context) {
+            return Ok(variables.to_vec());
+        }
     }
     let (mut variables, panics_before) = (Vec::new(), panics::count());
     body(&mut variables)?;
     // A panic on another thread counts at the end of the post, and a replay would lose it.
     if panics::count() == panics_before && !variables.is_empty() {
         let mut result = Vec::new();
-        types.put(&mut result);
+        context.put(&mut result);
         result.extend_from_slice(&variables);
         // The host must never take a part of the file, as after a kill or on a full disk.
         let unfinished = folder.join("unfinished");
@@ -103,18 +113,19 @@ pub fn cell(number: usize, body: &dyn Fn(&mut Vec<u8>) -> Outcome) -> Result<Vec
 }
 
 /// Gives out again what the cell gave, and returns its variables. None if the offer does not hold.
-fn replay(mut offer: &[u8], types: u64) -> Option<&[u8]> {
-    if u64::take(&mut offer)? != types || control::any_was_moved() {
+fn replay(mut offer: &[u8], context: u64) -> Option<&[u8]> {
+    if u64::take(&mut offer)? != context {
         return None;
     }
     let (events, last_text) = Replay::take(&mut offer)?;
-    let is_moved = |(_, message): &(_, Message)| match &message.event {
-        Event::Control(control) => control::is_moved(control),
-        _ => false,
-    };
-    if events.iter().any(is_moved) {
+    let controls = events.iter().filter_map(|(_, message)| match &message.event {
+        Event::Control(control) => Some(control),
+        _ => None,
+    });
+    if !controls.clone().all(control::is_as_before) {
         return None;
     }
+    controls.for_each(control::note_shown);
     let print = |text: &[u8]| std::io::stdout().write_all(text).expect("failed printing to stdout");
     for (text, Message { site, event, .. }) in events {
         print(&text);

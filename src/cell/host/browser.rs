@@ -27,6 +27,7 @@ fn run(post: fn() -> Outcome, cached_steps: &[usize]) -> io::Result<()> {
     let values = arguments.next().unwrap_or_default();
     let values = values.as_chunks().0.iter().map(|bytes| f64::from_le_bytes(*bytes));
     let moved = labels.split_terminator('\0').map(String::from).zip(values).collect();
+    let has_moved = !labels.is_empty();
     while let (Some(name), Some(bytes)) = (arguments.next(), arguments.next()) {
         fs::write(text(name), bytes)?;
     }
@@ -45,7 +46,7 @@ fn run(post: fn() -> Outcome, cached_steps: &[usize]) -> io::Result<()> {
             && let Some(replay) = cache::replay_of(step, &events, &printed, 0)
             && let Some(offer) = cache::offer(&result, &replay)
         {
-            worker::reply(format!("{FOLDER}/{}", cache::offer_file(number)));
+            worker::reply(format!("{FOLDER}/{}", cache::offer_file(number, has_moved)));
             worker::reply(offer);
         }
     }

@@ -195,7 +195,7 @@ fn of_table<'a>(
 }
 
 fn of_control<'a>(control: &Control, span: Span) -> Published<'a> {
-    let Control { label, options, range: (low, high), value, whole } = control;
+    let Control { label, options, range: (low, high), value, whole, .. } = control;
     let number = |x: &f64| if *whole { x.to_string() } else { format!("{x:?}") };
     let rows = if options.is_empty() {
         vec![

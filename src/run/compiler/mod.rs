@@ -66,9 +66,10 @@ impl Compiled {
     }
 
     pub fn executable(&self, job: &Job) -> PathBuf {
-        match self.mode {
-            Mode::Optimised => job.executable.clone(),
-            Mode::Quick => job.executable.with_extension("quick"),
+        if self.mode.is_quick() {
+            job.executable.with_extension("quick")
+        } else {
+            job.executable.clone()
         }
     }
 }
@@ -90,9 +91,9 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Compiles one post in [`Mode::Quick`], without its `compile_fail` cells.
-    pub fn compile_quickly(&self, job: &Job) -> Result {
-        Compiler { rustc: Rustc { mode: Mode::Quick, ..self.rustc } }.compile_alone(job)
+    /// Compiles one post. A quick `mode` leaves out its `compile_fail` cells.
+    pub fn compile_in(&self, mode: Mode, job: &Job) -> Result {
+        Compiler { rustc: Rustc { mode, ..self.rustc } }.compile_alone(job)
     }
 
     /// Compiles to WebAssembly what has `compiled` natively, and gives the module and what it took
@@ -213,9 +214,10 @@ impl<'a> Compiler<'a> {
             Err(error) => return vec![Err(cannot_cache(&error).into()); jobs.len()],
         };
         let mode = self.rustc.mode;
-        let reaches = match mode {
-            Mode::Optimised => purity::of_posts(&built.with_extension("o"), jobs),
-            Mode::Quick => vec![purity::of_post(&attempt.incremental_objects(), jobs[0])],
+        let reaches = if mode.is_quick() {
+            vec![purity::of_post(&attempt.incremental_objects(), jobs[0])]
+        } else {
+            purity::of_posts(&built.with_extension("o"), jobs)
         };
         let install = |(index, job): (usize, &&Job)| {
             let mut reads = attempt.reads(job);

@@ -35,12 +35,31 @@ pub struct Rustc<'a> {
     pub browser: Option<BrowserCrates<'a>>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+/// The quick modes are incremental, for a first look at an edit. They can move a result's last bit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Mode {
     #[default]
     Optimised,
-    /// Unoptimised and incremental, for a first look at an edit. This can move a result's last bit.
-    Quick,
+    /// It compiles in half the time, and most code runs nearly as fast.
+    Light,
+    /// It compiles in a quarter of the time, and a loop in a cell may take tens of times as long.
+    Unoptimised,
+}
+
+impl Mode {
+    pub fn is_quick(self) -> bool {
+        self != Mode::Optimised
+    }
+
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Mode::Optimised => &["--emit=link,obj,dep-info", "-Ccodegen-units=1"],
+            Mode::Light => {
+                &["--emit=link,dep-info", "-Ccodegen-units=16", "-Copt-level=1", "-Clto=off"]
+            }
+            Mode::Unoptimised => &["--emit=link,dep-info", "-Ccodegen-units=16", "-Copt-level=0"],
+        }
+    }
 }
 
 /// One call of rustc, and what it left.
@@ -81,10 +100,11 @@ impl Rustc<'_> {
         cfgs: &[String],
     ) -> Result<Attempt> {
         let (job, scratch) = (modules[0].0, scratch_in(self.cache)?);
-        let folder = match self.mode {
-            Mode::Optimised => scratch.path().to_path_buf(),
-            // rustc reuses nothing that it compiled in another folder.
-            Mode::Quick => job.executable.with_file_name("quick-crate"),
+        // rustc reuses nothing that it compiled in another folder.
+        let folder = if self.mode.is_quick() {
+            job.executable.with_file_name("quick-crate")
+        } else {
+            scratch.path().to_path_buf()
         };
         let code: Vec<_> = modules.iter().map(|(_, code)| *code).collect();
         write_crate(&folder, &job.folder, &code).map_err(|error| cannot_cache(&error))?;
@@ -99,14 +119,11 @@ impl Rustc<'_> {
         // The flags so far hold for the crates of cells too.
         let cells = cell_crates::commands(code[0], &rustc);
         rustc.args(["post.rs", "--edition=2024"]).args(cell_crates::externs(code[0]));
-        rustc.arg("-Cstrip=symbols").args(match self.mode {
-            Mode::Optimised => &["--emit=link,obj,dep-info", "-Ccodegen-units=1"][..],
-            Mode::Quick => &["--emit=link,dep-info", "-Ccodegen-units=16", "-Copt-level=0"],
-        });
+        rustc.arg("-Cstrip=symbols").args(self.mode.flags());
         if self.browser.is_some() {
             rustc.args(browser::prepare(&folder, job).map_err(|error| cannot_cache(&error))?);
         }
-        if self.mode == Mode::Quick {
+        if self.mode.is_quick() {
             rustc.arg(format!("-Cincremental=../{INCREMENTAL}"));
         }
 

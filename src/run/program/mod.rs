@@ -38,7 +38,7 @@ use expectations::{Expectations, TestPlan};
 use generate::{Layout, Writer};
 use shape::Shape;
 use sharing::can_share_crate;
-use sites::Sites;
+pub(super) use sites::Sites;
 use std::collections::BTreeSet;
 use tokens::Tokens;
 
@@ -149,11 +149,12 @@ impl Program {
         cache::prefixes(post)
     }
 
-    pub(super) fn sites<'a>(&'a self, post: &'a Post, uncut: bool) -> Sites<'a> {
-        match &self.uncut {
-            Some(code) if uncut => Sites::new(post, code),
-            _ => Sites::new(post, &self.code),
-        }
+    pub(super) fn sites(&self, post: &Post, uncut: bool) -> Sites {
+        let code = match &self.uncut {
+            Some(code) if uncut => code,
+            _ => &self.code,
+        };
+        Sites::new(post, code, self.cached_cells.last().map(|cell| cell.index))
     }
 
     pub(super) fn has_moved_cfg(&self, cfg: &str) -> bool {

@@ -4,23 +4,31 @@ use super::cache::is_compiled;
 use crate::cell::event::Site;
 use crate::diagnostic::{Source, Span};
 use crate::post::{Cell, Post, Snippet, rust};
-use std::cell::OnceCell;
+use std::ops::Range;
 
 /// A kept event outlives the program that sent it, so its site counts cells and words, which no
 /// comment or layout moves. Such a site has a line from here on: this, plus the number of its cell.
 const FIRST_CELL: usize = usize::MAX / 2;
 
-pub struct Sites<'a> {
-    post: &'a Post,
-    code: &'a Snippet,
+/// It borrows nothing, since a run under `serve` may outlast the text of its post.
+pub struct Sites {
+    code: Snippet,
     lines: Source,
-    /// For each compiled cell: its index, and the spans of its words.
-    words: OnceCell<Vec<(usize, Vec<Span>)>>,
+    /// The compiled cells, down to the last cached one.
+    cells: Vec<CellWords>,
 }
 
-impl<'a> Sites<'a> {
-    pub fn new(post: &'a Post, code: &'a Snippet) -> Self {
-        Sites { post, code, lines: Source::new("", &code.text), words: OnceCell::new() }
+struct CellWords {
+    index: usize,
+    range: Range<usize>,
+    words: Vec<Span>,
+}
+
+impl Sites {
+    pub fn new(post: &Post, code: &Snippet, last_cached_cell: Option<usize>) -> Self {
+        let above = post.cells.iter().enumerate().take(last_cached_cell.map_or(0, |last| last + 1));
+        let cells = above.filter(|(_, cell)| is_compiled(cell)).map(CellWords::of).collect();
+        Sites { code: code.clone(), lines: Source::new("", &code.text), cells }
     }
 
     /// None for a site in a library.
@@ -29,10 +37,10 @@ impl<'a> Sites<'a> {
             return None;
         }
         if let Some(cell) = site.line.checked_sub(FIRST_CELL) {
-            return self.words().get(cell)?.1.get(site.column).copied();
+            return self.cells.get(cell)?.words.get(site.column).copied();
         }
         let start = self.lines.offset_of(site.line, site.column);
-        Some(word_at(self.code, start))
+        Some(word_at(&self.code, start))
     }
 
     /// The same place as a site that holds for as long as the code down to `last_cell` does. None
@@ -40,31 +48,26 @@ impl<'a> Sites<'a> {
     pub fn lasting(&self, site: Site, last_cell: usize) -> Option<Site> {
         let Some(span) = self.span(site) else { return Some(site) };
         // The words of a file that a cell takes in with `include!` lie outside the cell's range.
-        let is_in = |(index, words): &(usize, Vec<Span>)| {
-            let code = &self.post.cells[*index].code;
-            let range = code.locate(0)..code.locate(code.text.len());
+        let is_in = |CellWords { index, range, words }: &CellWords| {
             *index <= last_cell
                 && (range.contains(&span.start) || words.iter().any(|it| it.start == span.start))
         };
-        let cell = self.words().iter().position(is_in)?;
-        let words = &self.words()[cell].1;
+        let cell = self.cells.iter().position(is_in)?;
+        let words = &self.cells[cell].words;
         let after = words.iter().enumerate().filter(|(_, word)| word.start >= span.start);
         let word = after.min_by_key(|(_, word)| word.start).map_or(words.len(), |(index, _)| index);
         Some(Site { line: FIRST_CELL + cell, column: word })
     }
+}
 
-    fn words(&self) -> &[(usize, Vec<Span>)] {
-        let words_of = |cell: &Cell| {
-            let tokens = rust::significant(&cell.code.text).into_iter();
-            let words = tokens.filter(|token| {
-                token.text.starts_with(|c: char| c.is_alphanumeric() || "_\"".contains(c))
-            });
-            words.map(|word| word_at(&cell.code, word.start)).collect()
-        };
-        self.words.get_or_init(|| {
-            let compiled = self.post.cells.iter().enumerate().filter(|(_, cell)| is_compiled(cell));
-            compiled.map(|(index, cell)| (index, words_of(cell))).collect()
-        })
+impl CellWords {
+    fn of((index, Cell { code, .. }): (usize, &Cell)) -> CellWords {
+        let tokens = rust::significant(&code.text).into_iter();
+        let words = tokens.filter(|token| {
+            token.text.starts_with(|c: char| c.is_alphanumeric() || "_\"".contains(c))
+        });
+        let words = words.map(|word| word_at(code, word.start)).collect();
+        CellWords { index, range: code.locate(0)..code.locate(code.text.len()), words }
     }
 }
 

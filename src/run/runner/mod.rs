@@ -10,7 +10,7 @@ mod recording;
 mod running;
 mod supervisor;
 
-pub use cached_cells::{CellResult, CellResults};
+pub use cached_cells::{CellResult, CellResults, Offers};
 pub use recording::Recording;
 pub(super) use recording::{MARGIN, MAX_EVENTS, Tally};
 pub use running::{Execution, Position, Running};
@@ -26,6 +26,7 @@ use crate::cell::host::process::{FOLDER_VARIABLE, POST_VARIABLE};
 use crate::cell::wire::Wire;
 use crate::diagnostic::{Progress, Result};
 use crate::disk::{self, Digest, Scratch, cannot_cache, scratch_in};
+use cached_cells::CachedCells;
 use running::Shared;
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -54,17 +55,11 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Each of the `kept` results may stand in for its cached cell.
-    pub fn run(
-        &self,
-        job: &Job,
-        compiled: &Compiled,
-        kept: &[Option<CellResult>],
-    ) -> Result<Execution> {
+    pub fn run(&self, job: &Job, compiled: &Compiled, offers: &Offers) -> Result<Execution> {
         let (folder, executable) = (scratch_in(self.cache)?, compiled.executable(job));
-        let running = self.start_in(folder, &executable, job, compiled, kept, || ())?;
+        let running = self.start_in(folder, &executable, job, compiled, offers, || ())?;
         running.wait(Duration::MAX, &Cancel::default());
-        let execution = running.execution(job)?;
+        let execution = running.execution()?;
         if self.timed {
             for (place, &time) in job.step_places().iter().zip(&execution.step_times) {
                 self.progress.log("cell", place, time);
@@ -79,7 +74,7 @@ impl Runner<'_> {
         &self,
         job: &Job,
         compiled: &Compiled,
-        kept: &[Option<CellResult>],
+        offers: &Offers,
         on_results: impl Fn() + Send + 'static,
     ) -> Result<Option<Running>> {
         // The run has a link of its own, which no later build replaces.
@@ -94,7 +89,7 @@ impl Runner<'_> {
             }
             _ => return Ok(None),
         }
-        self.start_in(folder, &own, job, compiled, kept, on_results).map(Some)
+        self.start_in(folder, &own, job, compiled, offers, on_results).map(Some)
     }
 
     fn start_in(
@@ -103,10 +98,11 @@ impl Runner<'_> {
         executable: &Path,
         job: &Job,
         compiled: &Compiled,
-        kept: &[Option<CellResult>],
+        offers: &Offers,
         on_results: impl Fn() + Send + 'static,
     ) -> Result<Running> {
-        let supervisor = cached_cells::offer(folder.path(), kept)
+        let supervisor = offers
+            .write(folder.path())
             .and_then(|()| self.supervisor(folder.path(), executable, job, compiled))
             .map_err(|error| cannot_cache(&error).in_file(&job.source.name))?;
         let shared = Arc::new(Shared {
@@ -119,7 +115,9 @@ impl Runner<'_> {
         let running = Running {
             shared: Arc::clone(&shared),
             executable: executable.to_path_buf(),
+            file: job.source.name.clone(),
             uncut: compiled.uncut,
+            cached_cells: CachedCells::of(job, compiled.uncut),
             start: Instant::now(),
         };
         thread::spawn(move || {

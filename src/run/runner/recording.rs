@@ -29,6 +29,12 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// That of a run that has yet to begin.
+    pub fn empty(uncut: bool) -> Recording {
+        let (events, printed) = (Vec::new(), Vec::new());
+        Recording { events, printed, erased: false, end: End::Cancelled, uncut }
+    }
+
     /// Whether the program ran to its end, with room on the disk for what it printed.
     pub fn is_complete(&self) -> bool {
         // `println!` panics with these words on a full disk.

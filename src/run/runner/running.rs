@@ -1,12 +1,11 @@
 //! A run that has begun: waiting for it, stopping it, and reading what it has given.
 
-use super::cached_cells::{self, CellResults};
+use super::cached_cells::{CachedCells, CellResults};
 use super::clock;
 use super::recording::{MARGIN, MAX_EVENTS, Recording};
 use crate::cell::channel::{EVENTS_FILE, PRINTED_FILE};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::disk::{Scratch, cannot_cache};
-use crate::run::job::Job;
 use crate::run::process::{self, Cancel, End};
 use std::fs::File;
 use std::io::{self, Read};
@@ -18,7 +17,10 @@ use std::time::{Duration, Instant};
 pub struct Running {
     pub(super) shared: Arc<Shared>,
     pub(super) executable: PathBuf,
+    /// The name of the post's file.
+    pub(super) file: String,
     pub(super) uncut: bool,
+    pub(super) cached_cells: Option<CachedCells>,
     pub start: Instant,
 }
 
@@ -86,30 +88,35 @@ impl Running {
     }
 
     /// What it has given. Before its end, that is what it would leave if it were stopped.
-    pub fn execution(&self, job: &Job) -> Result<Execution> {
+    pub fn execution(&self) -> Result<Execution> {
         let folder = self.shared.folder.path();
         let end = self.shared.end.lock().unwrap().unwrap_or(Ok(End::Cancelled));
         let recording = end.map_err(io::Error::from).and_then(|end| self.recording(end));
-        let recording =
-            recording.map_err(|error| cannot_cache(&error).in_file(&job.source.name))?;
+        let recording = recording.map_err(|error| cannot_cache(&error).in_file(&self.file))?;
         // A program's first act is to send an event. These are the statuses of a failed loader.
         if recording.events.is_empty() && matches!(recording.end, End::Exited(126 | 127)) {
             let executable = format!("{}: ", self.executable.display());
             let said = String::from_utf8_lossy(&recording.printed).replace(&executable, "");
             let error = Diagnostic::error("this post's program could not start");
-            return Err(error.in_file(&job.source.name).note(said.trim()));
+            return Err(error.in_file(&self.file).note(said.trim()));
         }
+        let cells = self.cached_cells.as_ref().map(|cells| cells.results(folder, &recording));
         Ok(Execution {
-            cells: cached_cells::collect(folder, job, &recording),
+            cells: cells.unwrap_or_default(),
             step_times: clock::step_times(&clock::read(folder)),
             recording,
         })
     }
 
+    /// The step of each cached cell.
+    pub fn cached_steps(&self) -> &[usize] {
+        self.cached_cells.as_ref().map_or(&[], |cells| &cells.steps)
+    }
+
     /// How many of its cached cells have run to their end.
-    pub fn cached_cells_done(&self, job: &Job) -> usize {
+    pub fn cached_cells_done(&self) -> usize {
         let step = self.position().map_or(0, |position| position.step);
-        job.cached_steps().partition_point(|cached| *cached < step)
+        self.cached_steps().partition_point(|cached| *cached < step)
     }
 
     fn recording(&self, end: End) -> io::Result<Recording> {

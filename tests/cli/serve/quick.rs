@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 const RUSTC: &str = r#"#!/bin/sh
 case "$*" in
 *post.rs*-Copt-level=0*) exec rustc "$@" --cfg quick ;;
+*post.rs*-Copt-level=1*) exec rustc "$@" --cfg quick --cfg light ;;
 *post.rs*) while [ -e "$(dirname "$0")/.hold" ]; do sleep 0.02; done ;;
 esac
 exec rustc "$@"
@@ -131,4 +132,14 @@ fn a_post_that_is_slow_or_crashes_unoptimised_is_shown_optimised() {
             if page.contains("Now. Edit 0 is optimised.") { Ok(()) } else { Err(page) }
         });
     }
+}
+
+#[test]
+fn a_post_that_is_slow_unoptimised_gets_a_lightly_optimised_first_look() {
+    let slow = "if cfg!(quick) && !cfg!(light) { loop { std::hint::spin_loop() } }";
+    let project = project_with(&cell(&format!("{slow}\nshow!(1 + 1);")));
+    let preview = started(&project);
+    project.edit("posts/a.md", "1 + 1", "1 + 2");
+    preview.shows("/a.html", "1 + 2 = 3");
+    edit_until_quick(&project, &preview);
 }

@@ -148,3 +148,60 @@ fn a_command_that_takes_long_does_not_hold_up_the_preview() {
     assert!(build.wait().unwrap().success());
     preview.shows("/slow.html", "This page has no tests");
 }
+
+/// A cached cell that ends once there is a gate, and then gives the time at which it began.
+fn gated_cell() -> String {
+    let began = "let began = std::time::UNIX_EPOCH.elapsed()?.as_nanos();";
+    let code = format!("//| cache: true\n{began}\nprintln!(\"began {{began}}\");\n{AWAIT_GATE}");
+    format!("---\ninputs: []\n---\n{}", cell(&code))
+}
+
+/// The line that [`gated_cell`] prints, from the run that is under way.
+fn when_it_began(preview: &Preview) -> String {
+    eventually(|| {
+        let so_far = preview.glimpse("one", &json!([])).to_string();
+        so_far.find("began 1").map(|at| so_far[at..][..25].to_string()).ok_or(so_far.clone())
+    })
+}
+
+#[test]
+fn edits_below_a_running_cached_cell_do_not_start_it_again() {
+    let project = Project::with_post(&(gated_cell() + &cell("show!(1 + 1);")));
+    let preview = Preview::of(&project);
+    preview.has_run(json!({ "phase": "running", "place": "posts/a.md:4" }));
+    let began = when_it_began(&preview);
+
+    project.edit("posts/a.md", "1 + 1", "1 + unknown");
+    preview.reports("unknown");
+    project.edit("posts/a.md", "1 + unknown", "1 + 2");
+    project.edit("posts/a.md", "[]\n---\n", "[]\n---\nAbove is `{rust} 7`.\n\n");
+    preview.has_run(json!({ "phase": "running", "place": "posts/a.md:6" }));
+    eventually(|| {
+        let so_far = preview.glimpse("one", &json!([])).to_string();
+        if so_far.contains("Above is") { Ok(()) } else { Err(so_far) }
+    });
+
+    project.write("posts/.gate", "");
+    assert!(preview.shows("/a.html", "1 + 2 = 3").contains(&began));
+}
+
+#[test]
+fn a_running_cached_cell_starts_again_for_an_edit_that_reaches_it_and_stays_stopped() {
+    let project = Project::with_post(&(gated_cell() + &cell("show!(1 + 1);")));
+    let preview = Preview::of(&project);
+    preview.has_run(json!({ "phase": "running" }));
+    let first = when_it_began(&preview);
+    project.edit("posts/a.md", "as_nanos()", "as_nanos() + 0");
+    eventually(|| if when_it_began(&preview) != first { Ok(()) } else { Err("the same run") });
+    preview.has_run(json!({ "phase": "running" }));
+
+    project.edit("posts/a.md", "1 + 1", "1 + 2").edit("posts/a.md", "[]\n---\n", "[]\n---\n\n");
+    preview.has_run(json!({ "phase": "running", "place": "posts/a.md:5" }));
+    preview.post("stop", json!({ "post": "a" }));
+    preview.has_run(json!({ "phase": "stopped" }));
+    project.write("posts/.gate", "").write("posts/b.md", "Other.");
+    preview.shows("/b.html", "Other.");
+    preview.has_run(json!({ "phase": "stopped" }));
+    preview.post("forget", json!({ "post": "a" }));
+    preview.shows("/a.html", "1 + 2 = 3");
+}

@@ -142,3 +142,30 @@ fn the_preview_outlasts_clean() {
     preview.shows("/a.html", "It is 1.");
     assert!(preview.trial(json!([["n", 2]])).to_string().contains("It is 2."));
 }
+
+#[test]
+fn a_cached_cell_under_a_moved_control_does_not_run_again_for_what_is_below_it() {
+    let cached = r#"//| cache: true
+let sum = above + slider("own", 0..=9, 2);
+let began = std::time::UNIX_EPOCH.elapsed()?.as_nanos();"#;
+    let below = cell(r#"let below = slider("below", 0..=9, 0);"#);
+    let post = cell(r#"let above = slider("above", 0..=9, 1);"#) + &cell(cached) + &below;
+    let project = Project::with_post(&(post + "It is `{rust} sum + below`, since `{rust} began`."));
+    let preview = Preview::of(&project);
+    let time_in = |page: &str| page[page.find(", since 1").unwrap()..][..27].to_string();
+    let at_defaults = time_in(&preview.shows("/a.html", "It is 3,"));
+    let time_with = |moved, shown: &str| {
+        let page = preview.trial(moved).to_string();
+        assert!(page.contains(shown), "no {shown} in {page}");
+        time_in(&page)
+    };
+
+    let moved = time_with(json!([["above", 5], ["own", 3]]), "It is 8,");
+    assert_ne!(moved, at_defaults);
+    assert_eq!(time_with(json!([["above", 5], ["own", 3], ["below", 1]]), "It is 9,"), moved);
+    assert_eq!(time_with(json!([["above", 1], ["own", 2], ["below", 1]]), "It is 4,"), at_defaults);
+    project.edit("posts/a.md", "sum + below", "sum * 10 + below");
+    assert_eq!(time_in(&preview.shows("/a.html", "It is 30,")), at_defaults);
+    assert_eq!(time_with(json!([["above", 5], ["own", 3]]), "It is 80,"), moved);
+    assert_ne!(time_with(json!([["above", 5]]), "It is 70,"), moved);
+}
