@@ -31,12 +31,23 @@ pub fn format(style: &Style, request: &Request) -> Result<Formatted, String> {
     let distinctions = ambiguity::resolve(&engine, &bare, &order);
 
     let groups = request.groups.iter().zip(&rendered.citations);
+    let mut previous = None;
     let groups = groups.map(|(group, text)| {
-        joined(style, group, cites(&engine, group, &text.citation, &distinctions, &locators))
+        let cites = cites(&engine, group, &text.citation, &distinctions, &locators);
+        joined(style, group, cites, &mut previous)
     });
+    let mut last_names = String::new();
     let entries = order.iter().zip(&listed).map(|(&work, item)| {
-        let text = |children| runs::of_entry(&engine, work, &distinctions[work].letter, children);
-        Entry { work, label: text(item.first_field.as_slice()), text: text(&item.content.0) }
+        let read = |children| runs::of_entry(&engine, work, &distinctions[work].letter, children);
+        let mut text = read(&item.content.0);
+        let names = text.names();
+        if let Some(dash) = &style.for_repeated_names
+            && names == last_names
+        {
+            text.replace_names(dash);
+        }
+        last_names = names;
+        Entry { work, label: read(item.first_field.as_slice()).whole(), text: text.whole() }
     });
     let punctuation_in_quote = style.punctuation_in_quote(engine.language.as_ref());
     Ok(Formatted {
@@ -89,7 +100,13 @@ fn cites<'a>(
     cites
 }
 
-fn joined(style: &Parsed, group: &Group, mut cites: Vec<Cite>) -> FormattedGroup {
+/// `previous` is the author of the last work that was cited, and whether that had a locator.
+fn joined(
+    style: &Parsed,
+    group: &Group,
+    mut cites: Vec<Cite>,
+    previous: &mut Option<(String, bool)>,
+) -> FormattedGroup {
     if style.year_delimiter.is_some() {
         let authors = Vec::from_iter(cites.iter().map(|cite| cite.text.author()));
         cites.sort_by_cached_key(|cite| {
@@ -97,8 +114,11 @@ fn joined(style: &Parsed, group: &Group, mut cites: Vec<Cite>) -> FormattedGroup
             authors.iter().position(|other| *other == author)
         });
     }
-    let mut formatted = FormattedGroup::default();
-    let mut previous: Option<(String, bool)> = None;
+    let has_delimiter = group.follows_last && style.year_delimiter.is_some();
+    if !has_delimiter {
+        *previous = None;
+    }
+    let mut formatted = FormattedGroup { has_delimiter, ..FormattedGroup::default() };
     for Cite { work, mut delimiter, has_locator, text } in cites {
         let mut omits_author = group.splits_author;
         if let Some((author, had_locator)) = previous.replace((text.author(), has_locator)) {

@@ -1,7 +1,8 @@
 //! A work → the item that hayagriva formats.
 
 use super::marks::Marks;
-use crate::post::bibliography::{Date, Name, Work, plain};
+use super::repairs::HAS_SEVERAL_PAGES;
+use crate::post::bibliography::{Date, Name, Run, Work, plain};
 use hayagriva::citationberg::json::{
     DateValue, Item, LiteralName, NameItem, NameValue, Value, VecDate, VecDateRange,
 };
@@ -11,6 +12,10 @@ use std::sync::LazyLock;
 
 /// Stands for BibTeX's "and others", which CSL lacks.
 pub const OTHERS: &str = "\u{e0020}others";
+
+/// Stands for a space in a family name that has no particle, since hayagriva would list
+/// "Van Loan" under "Loan".
+pub const FIXED_SPACE: &str = "\u{e005f}";
 
 /// The variables that are no text for a style to change.
 const VERBATIM: [&str; 7] = ["DOI", "ISBN", "ISSN", "PMID", "URL", "citation-label", "language"];
@@ -55,6 +60,14 @@ pub fn item(index: usize, work: &Work, marks: &mut Marks) -> Item {
         }
         set(variable, Value::String(text));
     }
+    if let Some(pages) = work.texts.get("page").map(|runs| plain(runs)) {
+        let first = pages.split(['-', '–', ',']).next().unwrap_or_default();
+        if first != pages {
+            set(&HAS_SEVERAL_PAGES.to_string(), Value::String("yes".into()));
+        }
+        // hayagriva finds it only in what it reads as numbers.
+        set("page-first", Value::String(marks.replace(&[Run::new(first.trim())])));
+    }
     for (variable, names) in &work.names {
         set(variable, Value::Names(names.iter().map(name).collect()));
     }
@@ -69,6 +82,10 @@ fn name(name: &Name) -> NameValue {
         Name::Whole(name) => NameValue::Literal(LiteralName { literal: name.clone() }),
         Name::Others => NameValue::Literal(LiteralName { literal: OTHERS.into() }),
         Name::Person { family, given, suffix } => {
+            let mut family = family.clone();
+            if family.starts_with(char::is_uppercase) {
+                family = family.replace(' ', FIXED_SPACE);
+            }
             // hayagriva joins these two again. Given one, it would cite "van der Berg" as "Berg".
             let (first_word, rest) = match family.split_once(' ') {
                 Some((first_word, rest)) => (Some(first_word.to_string()), rest),

@@ -20,6 +20,9 @@ pub fn tidy(runs: Vec<Run>) -> Vec<Run> {
             if is_at_joint && ".,:;)".contains(c) {
                 drop_last(&mut tidy, &[' ', ',']);
             }
+            if !is_kept && c == '.' {
+                drop_last(&mut tidy, &[';']);
+            }
             if is_at_joint && c == ')' && last(&tidy) == Some('(') {
                 drop_last(&mut tidy, &['(', ' ']);
                 continue;
@@ -28,6 +31,8 @@ pub fn tidy(runs: Vec<Run>) -> Vec<Run> {
                 (None | Some(' '), ' ') => continue,
                 (Some('?' | '!'), '.' | ',') if !is_kept => continue,
                 (Some('.'), '.') if is_at_joint => continue,
+                // hayagriva moves the style's full stop into the quotation marks of a title that has one.
+                (Some('.'), '.') if !is_kept && is_second_of_two(&run.text, at) => continue,
                 (_, '“') => {
                     open_quotes += 1;
                     c = if open_quotes % 2 == 0 { '‘' } else { c };
@@ -43,6 +48,10 @@ pub fn tidy(runs: Vec<Run>) -> Vec<Run> {
     }
     drop_last(&mut tidy, &[' ']);
     tidy
+}
+
+fn is_second_of_two(text: &str, stop: usize) -> bool {
+    !text[..stop].ends_with("..") && !text[stop..].starts_with("..")
 }
 
 /// The last character of plain text, but for closing quotation marks.

@@ -1,9 +1,16 @@
 //! Rewrites a style so that hayagriva reads it as CSL means it.
 
+use hayagriva::citationberg::taxonomy::{
+    NumberOrPageVariable, NumberVariable, PageVariable, StandardVariable, Term, Variable,
+};
 use hayagriva::citationberg::{
-    IndependentStyle, LayoutRenderingElement as Element, NamesChild, SortKey, Text, TextTarget,
+    Affixes, Choose, ChooseBranch, ChooseMatch, Formatting, Group, IndependentStyle, Label,
+    LabelPluralize, LayoutRenderingElement as Element, NamesChild, SortKey, Text, TextTarget,
 };
 use std::collections::HashMap;
+
+/// Set on each work whose pages are a range or a list. Styles show it only for a court's cases.
+pub const HAS_SEVERAL_PAGES: Variable = Variable::Standard(StandardVariable::Division);
 
 /// The error says what is wrong with the style.
 pub fn apply(csl: &mut IndependentStyle) -> Result<(), String> {
@@ -17,14 +24,36 @@ pub fn apply(csl: &mut IndependentStyle) -> Result<(), String> {
         walk(elements, &mut |element| {
             called.extend(called_macro(element).map(|name| name.to_string()));
             inherit_in_substitute(element);
+            match_any_type(element);
+            spell_page_label(element);
+            set_affixes_apart(element);
         });
     }
     let mut is_done = HashMap::new();
     for name in csl.macros.iter().map(|it| it.name.as_str()).chain([""]) {
         check_calls(name, &calls, &mut is_done)?;
     }
-    sort_without_quotes(csl);
+    sort_without_punctuation(csl);
     Ok(())
+}
+
+pub fn shows_locators(csl: &mut IndependentStyle) -> bool {
+    let mut shows = false;
+    let macros = csl.macros.iter_mut().map(|it| &mut it.children);
+    for elements in macros.chain([&mut csl.citation.layout.elements]) {
+        walk(elements, &mut |element| {
+            shows |= shown_variable(element) == Some(Variable::Number(NumberVariable::Locator));
+        });
+    }
+    shows
+}
+
+fn shown_variable(element: &Element) -> Option<Variable> {
+    match element {
+        Element::Text(Text { target: TextTarget::Variable { var, .. }, .. }) => Some(*var),
+        Element::Number(number) => Some(number.variable.into()),
+        _ => None,
+    }
 }
 
 /// Visits each element before those within it.
@@ -92,16 +121,99 @@ fn inherit_in_substitute(element: &mut Element) {
     }
 }
 
-/// A title that stands in for the author would sort by its quotation mark, so sort keys get copies
-/// of the macros that set none.
-fn sort_without_quotes(csl: &mut IndependentStyle) {
+/// A work has one type, so a test for several means any of them, even if the style omits to say so.
+fn match_any_type(element: &mut Element) {
+    let Element::Choose(choose) = element else { return };
+    for branch in [&mut choose.if_].into_iter().chain(&mut choose.else_if) {
+        let tests_only_types = branch.disambiguate.is_none()
+            && branch.is_numeric.is_none()
+            && branch.is_uncertain_date.is_none()
+            && branch.locator.is_none()
+            && branch.position.is_none()
+            && branch.variable.is_none();
+        if tests_only_types && branch.match_ == ChooseMatch::All {
+            branch.match_ = ChooseMatch::Any;
+        }
+    }
+}
+
+/// hayagriva ignores `plural` on the label of a work's pages, and takes "66:1–66:34" for one page.
+fn spell_page_label(element: &mut Element) {
+    let Element::Label(Label { variable: NumberOrPageVariable::Page(page), label }) = element
+    else {
+        return;
+    };
+    let term = Term::from(*page);
+    let branch = |variable, plural| ChooseBranch {
+        variable: Some(vec![variable]),
+        match_: ChooseMatch::All,
+        children: vec![Element::Text(Text {
+            formatting: label.formatting,
+            affixes: label.affixes.clone(),
+            strip_periods: label.strip_periods,
+            text_case: label.text_case,
+            ..Text::with_target(TextTarget::Term { term, form: label.form, plural })
+        })],
+        disambiguate: None,
+        is_numeric: None,
+        is_uncertain_date: None,
+        locator: None,
+        position: None,
+        type_: None,
+    };
+    let one = Variable::Page(PageVariable::Page);
+    *element = Element::Choose(Choose {
+        if_: branch(HAS_SEVERAL_PAGES, label.plural != LabelPluralize::Never),
+        else_if: vec![branch(one, label.plural == LabelPluralize::Always)],
+        otherwise: None,
+    });
+}
+
+/// hayagriva would set the comma after a bold volume in bold too.
+fn set_affixes_apart(element: &mut Element) {
+    let Element::Text(text @ Text { target: TextTarget::Variable { .. }, .. }) = element else {
+        return;
+    };
+    let has_affixes = text.affixes.prefix.is_some() || text.affixes.suffix.is_some();
+    if !has_affixes || text.quotes || text.formatting == Formatting::default() {
+        return;
+    }
+    let Affixes { prefix, suffix } = std::mem::take(&mut text.affixes);
+    let display = text.display.take();
+    let children = vec![Element::Text(text.clone())];
+    *element = Element::Group(Group {
+        children,
+        prefix,
+        suffix,
+        display,
+        delimiter: None,
+        font_style: None,
+        font_variant: None,
+        font_weight: None,
+        text_decoration: None,
+        vertical_align: None,
+    });
+}
+
+/// A title that stands in for the author would sort by its quotation mark, and "Ash." after "Ash and
+/// Elm.", so sort keys get copies of the macros that set neither mark.
+fn sort_without_punctuation(csl: &mut IndependentStyle) {
     let rename = |name: &mut String| name.insert_str(0, "to sort: ");
     let mut copies = csl.macros.clone();
     for copy in &mut copies {
         rename(&mut copy.name);
         walk(&mut copy.children, &mut |element| {
-            if let Element::Text(text) = element {
-                text.quotes = false;
+            let suffix = match element {
+                Element::Text(text) => {
+                    text.quotes = false;
+                    text.affixes.suffix.as_mut()
+                }
+                Element::Group(group) => group.suffix.as_mut(),
+                Element::Names(names) => names.suffix.as_mut(),
+                _ => None,
+            };
+            if let Some(suffix) = suffix {
+                *suffix = suffix.replace('.', " ");
             }
             if let Some(name) = called_macro(element) {
                 rename(name);

@@ -21,6 +21,8 @@ pub struct Group {
     pub cites: Vec<(usize, Option<Locator>)>,
     /// The author of its only work is wanted apart from the rest.
     pub splits_author: bool,
+    /// No words part it from the last group, so an author of both may be named once.
+    pub follows_last: bool,
     /// The number of the footnote that it stands in, under a note style.
     pub note: usize,
 }
@@ -43,6 +45,7 @@ pub struct Layout {
     pub font: Font,
     /// Citations go in footnotes.
     pub is_note: bool,
+    pub omits_locators: bool,
     /// A comma or a full stop goes before a closing quotation mark.
     pub punctuation_in_quote: bool,
 }
@@ -53,6 +56,8 @@ pub struct FormattedGroup {
     pub author: Vec<Run>,
     /// Each work's text with its index, and between those the delimiters.
     pub parts: Vec<(Option<usize>, Vec<Run>)>,
+    /// Its first part is the delimiter that follows the last group.
+    pub has_delimiter: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

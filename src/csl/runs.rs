@@ -1,7 +1,7 @@
 //! hayagriva's elements → runs of text. Its own HTML is never used, since that is not escaped.
 
 use super::engine::Engine;
-use super::item::OTHERS;
+use super::item::{FIXED_SPACE, OTHERS};
 use super::punctuation::tidy;
 use crate::post::bibliography::{Date, Font, Run, plain};
 use hayagriva::citationberg::taxonomy::{OtherTerm, Term};
@@ -25,6 +25,8 @@ pub struct Text {
     pub runs: Vec<Run>,
     /// Its first list of names, or the title that stands in for that.
     author: Option<Range<usize>>,
+    /// The names in that, with any "et al." but without a label such as "eds."
+    names: Option<Range<usize>>,
 }
 
 pub fn of_citation(
@@ -36,14 +38,26 @@ pub fn of_citation(
     Reader::new(engine, work, distinction).read(&children.0)
 }
 
-pub fn of_entry(engine: &Engine, work: usize, letter: &str, children: &[ElemChild]) -> Vec<Run> {
+pub fn of_entry(engine: &Engine, work: usize, letter: &str, children: &[ElemChild]) -> Text {
     let distinction = Distinction { letter: letter.into(), ..Distinction::default() };
-    Reader::new(engine, work, &distinction).read(children).whole()
+    Reader::new(engine, work, &distinction).read(children)
 }
 
 impl Text {
     pub fn author(&self) -> String {
         plain(&self.runs[self.author.clone().unwrap_or_default()])
+    }
+
+    pub fn names(&self) -> String {
+        plain(&self.runs[self.names.clone().unwrap_or_default()])
+    }
+
+    pub fn replace_names(&mut self, text: &str) {
+        let Some(names) = self.names.take() else { return };
+        if plain(&self.runs[names.end..]).starts_with(".,") {
+            self.runs[names.end].text = self.runs[names.end].text.replacen('.', "", 1);
+        }
+        self.runs.splice(names, [Run::new(text)]);
     }
 
     pub fn whole(self) -> Vec<Run> {
@@ -86,7 +100,7 @@ impl<'a> Reader<'a> {
             distinction,
             issued: engine.request.works[work].dates.get("issued"),
             letter: Some(&distinction.letter),
-            text: Text { runs: Vec::new(), author: None },
+            text: Text { runs: Vec::new(), author: None, names: None },
             has_met_names: false,
             name_end: 0,
         }
@@ -135,6 +149,7 @@ impl<'a> Reader<'a> {
         if is_author {
             self.has_met_names = true;
             self.children(&self.distinction.names.as_ref().unwrap_or(element).children.0);
+            self.take_in_et_al();
             self.text.author = Some(start..self.text.runs.len());
         } else {
             self.children(&element.children.0);
@@ -169,6 +184,26 @@ impl<'a> Reader<'a> {
             runs.insert(start.min(runs.len()), Run::new(format!("{initials} ")));
         }
         self.name_end = runs.len();
+        if self.text.author.is_none() {
+            self.text.names.get_or_insert(start..start).end = self.name_end;
+        }
+    }
+
+    /// Adds to the names an "et al." that follows them, which may share its run with a label.
+    fn take_in_et_al(&mut self) {
+        let Engine { style, language, .. } = self.engine;
+        let et_al = style.term(Term::Other(OtherTerm::EtAl), language.as_ref());
+        let (Some(names), Some(et_al)) = (&mut self.text.names, et_al) else { return };
+        // Its full stop may be the sentence's too.
+        let (runs, et_al) = (&mut self.text.runs, et_al.trim_end_matches('.'));
+        for index in names.end..runs.len() {
+            if let Some(at) = runs[index].text.find(et_al) {
+                let rest = runs[index].text.split_off(at + et_al.len());
+                runs.insert(index + 1, runs[index].with_text(rest));
+                names.end = index + 1;
+                return;
+            }
+        }
     }
 
     /// hayagriva has only a number for the year, where the work may have "in press".
@@ -194,7 +229,8 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, text: &Formatted) {
-        self.text.runs.extend(self.engine.marks.restore(&text.text, font(text.formatting)));
+        let words = text.text.replace(FIXED_SPACE, " ");
+        self.text.runs.extend(self.engine.marks.restore(&words, font(text.formatting)));
     }
 }
 

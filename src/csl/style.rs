@@ -36,6 +36,8 @@ pub struct Parsed {
     pub adds_letters: bool,
     /// What parts the years of one author, if the style writes "Abel 1826, 1828".
     pub year_delimiter: Option<String>,
+    /// What the list has for names that the entry above has too.
+    pub for_repeated_names: Option<String>,
 }
 
 impl Style {
@@ -103,6 +105,10 @@ fn independent(style: citationberg::Style) -> Result<IndependentStyle, String> {
 
 impl Parsed {
     fn new(mut csl: IndependentStyle) -> Parsed {
+        let omits_locators = !repairs::shows_locators(&mut csl);
+        // hayagriva would leave the "and" between the names that it takes out.
+        let list = csl.bibliography.as_mut();
+        let for_repeated_names = list.and_then(|list| list.subsequent_author_substitute.take());
         let (citation, is_note) = (&mut csl.citation, csl.settings.class == StyleClass::Note);
         let layout = &mut citation.layout;
         let font = Font {
@@ -117,6 +123,7 @@ impl Parsed {
             suffix: layout.suffix.take().unwrap_or_default(),
             font,
             is_note,
+            omits_locators,
             punctuation_in_quote: false,
         };
         // hayagriva would put one delimiter throughout, and lose a work that has no date.
@@ -125,6 +132,7 @@ impl Parsed {
         Parsed {
             layout,
             year_delimiter: collapse.and(Some(between_years)),
+            for_repeated_names,
             adds_names: std::mem::take(&mut citation.disambiguate_add_names),
             adds_given_names: std::mem::take(&mut citation.disambiguate_add_givenname),
             adds_letters: std::mem::take(&mut citation.disambiguate_add_year_suffix),
@@ -132,9 +140,10 @@ impl Parsed {
         }
     }
 
-    /// The short form of a term such as "no date".
+    /// A term such as "no date", in its short form if it has one.
     pub fn term(&self, term: Term, language: Option<&LocaleCode>) -> Option<&str> {
-        self.locales(language).find_map(|locale| locale.term(term, TermForm::Short)?.single())
+        let of_form = |form| self.locales(language).find_map(|it| it.term(term, form)?.single());
+        of_form(TermForm::Short).or_else(|| of_form(TermForm::Long))
     }
 
     pub fn punctuation_in_quote(&self, language: Option<&LocaleCode>) -> bool {

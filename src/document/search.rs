@@ -9,11 +9,11 @@ pub struct Section {
     pub anchor: String,
     pub heading: String,
     pub prose: String,
-    /// Code, or an entry in the list of references. It counts for less.
+    /// Code, the authors, or an entry in the list of references. It counts for less.
     pub rest: String,
 }
 
-/// First the summary and the words before any heading, then each heading's, and last each cited work.
+/// First the summary and the words before any heading, then each heading's, each footnote and each cited work.
 pub fn sections(document: &Document) -> Vec<Section> {
     let mut index = Index { document, finished: Vec::new(), current: Section::default() };
     let block = &document.title_block;
@@ -22,7 +22,15 @@ pub fn sections(document: &Document) -> Vec<Section> {
     }
     index.blocks(&block.abstract_);
     block.keywords.iter().for_each(|keyword| index.words(keyword));
+    for author in &block.authors {
+        index.rest(&author.name);
+        author.affiliations.iter().for_each(|affiliation| index.rest(&affiliation.name));
+    }
     index.blocks(&document.body);
+    for (number, content) in &document.footnotes {
+        index.start(Section { anchor: format!("#note:{number}"), ..Section::default() });
+        index.blocks(content);
+    }
     for work in &document.references.works {
         let anchor = url::of_work(&work.key);
         index.start(Section { anchor, rest: index.text(&work.text), ..Section::default() });
@@ -107,14 +115,13 @@ impl Index<'_> {
                 }
             }
             Block::Cell(cell) => self.cell(cell),
-            Block::FootnoteDefinition(number) => self.blocks(&self.document.footnotes[number]),
-            Block::Listing { code, .. } => self.code(code),
-            Block::Rule | Block::PageBreak | Block::References => {}
+            Block::Listing { code, .. } => self.rest(code),
+            Block::FootnoteDefinition(_) | Block::Rule | Block::PageBreak | Block::References => {}
         }
     }
 
     fn cell(&mut self, cell: &Cell) {
-        self.code(cell.code.as_deref().unwrap_or_default());
+        self.rest(cell.code.as_deref().unwrap_or_default());
         for output in &cell.outputs {
             match output {
                 Output::Figures { figures, caption } => {
@@ -162,8 +169,8 @@ impl Index<'_> {
         self.current.prose.push(' ');
     }
 
-    fn code(&mut self, code: &str) {
-        self.current.rest.push_str(code);
+    fn rest(&mut self, text: &str) {
+        self.current.rest.push_str(text);
         self.current.rest.push(' ');
     }
 }

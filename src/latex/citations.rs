@@ -43,9 +43,15 @@ fn command(citation: &Citation, items: &[(String, String, String)]) -> String {
     let part = |(index, (before, key, after)): (usize, &(String, String, String))| {
         let is_year = citation.items[index].omits_author || (index == 0 && citation.is_narrative);
         let name = if is_year { "citeyear" } else { "citealp" };
-        format!("\\{name}{}{{{key}}}", options(before, after))
+        let joint = match citation.items[index].runs_on {
+            _ if index == 0 => "",
+            true if before.starts_with(',') => "",
+            true => " ",
+            false => "; ",
+        };
+        format!("{joint}\\{name}{}{{{key}}}", options(before, after))
     };
-    let parts = Vec::from_iter(items.iter().enumerate().map(part)).join("; ");
+    let parts = String::from_iter(items.iter().enumerate().map(part));
     match citation.is_narrative {
         true => format!("\\citeauthor{{{}}} \\citetext{{{parts}}}", items[0].1),
         false => format!("\\citetext{{{parts}}}"),

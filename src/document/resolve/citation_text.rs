@@ -17,6 +17,17 @@ pub struct Item<'a> {
     pub after: Vec<Inline>,
 }
 
+impl Item<'_> {
+    /// The words before its key, and the space after them.
+    pub fn lead(&self) -> Vec<Inline> {
+        let mut lead = self.before.clone();
+        if !lead.is_empty() && !self.mentioned.is_close {
+            lead.push(literal(" "));
+        }
+        lead
+    }
+}
+
 /// The citation, and the text of its footnote if it has one. The mark is for the caller to add.
 pub fn citation(
     mention: &Mention,
@@ -43,7 +54,8 @@ pub fn citation(
             None => item.other.clone(),
         };
         let part = with_words(item, core, is_narrative, layout);
-        if !is_empty(&inside) && !is_empty(&part) {
+        let is_parted = item.mentioned.runs_on || group.is_some_and(|group| group.has_delimiter);
+        if !is_parted && !is_empty(&inside) && !is_empty(&part) {
             let has_words = !item.before.is_empty() && layout.delimiter.trim() == layout.delimiter;
             push_punctuation(&mut inside, &layout.delimiter, layout);
             if has_words {
@@ -73,6 +85,7 @@ pub fn citation(
     }
     let items = items.iter().map(|item| CitationItem {
         key: citations.work(&item.mentioned.key).map(|work| work.key.clone()),
+        runs_on: item.mentioned.runs_on,
         prefix: item.before.clone(),
         locator: item.mentioned.locator.as_ref().map(|place| (place.label, place.value.clone())),
         suffix: item.after.clone(),
@@ -84,19 +97,21 @@ pub fn citation(
 
 /// A mention in which no key is a work's. Brackets stay only after a word that is plain text.
 pub fn without_works(mention: &Mention, items: Vec<Item>) -> Vec<Inline> {
-    let mut parts = Vec::from_iter(items.into_iter().map(|item| {
-        let space = if item.before.is_empty() { vec![] } else { vec![literal(" ")] };
-        [item.before, space, item.other, typed_locator(item.mentioned), item.after].concat()
-    }));
-    if mention.bracketed || parts.is_empty() {
-        return parts.join(&literal("; "));
+    let (mut word, mut inside) = (Vec::new(), Vec::new());
+    for (index, mut item) in items.into_iter().enumerate() {
+        if index == 0 && !mention.bracketed {
+            word = std::mem::take(&mut item.other);
+        }
+        if !inside.is_empty() && !item.mentioned.runs_on {
+            inside.push(literal("; "));
+        }
+        inside
+            .extend([item.lead(), item.other, typed_locator(item.mentioned), item.after].concat());
     }
-    let word = parts[0].remove(0);
-    parts.retain(|part| !part.is_empty());
-    if parts.is_empty() {
-        return vec![word];
+    if word.is_empty() || inside.is_empty() {
+        return [word, inside].concat();
     }
-    [vec![word, literal(" [")], parts.join(&literal("; ")), vec![literal("]")]].concat()
+    [word, vec![literal(" [")], inside, vec![literal("]")]].concat()
 }
 
 fn typed_locator(item: &Mentioned<Prose>) -> Vec<Inline> {
@@ -123,10 +138,7 @@ fn works(
 }
 
 fn with_words(item: &Item, core: Vec<Inline>, is_narrative: bool, layout: &Layout) -> Vec<Inline> {
-    let mut part = item.before.clone();
-    if !part.is_empty() {
-        part.push(literal(" "));
-    }
+    let mut part = item.lead();
     part.extend(core);
     let mut after = item.after.clone();
     if let Some(Inline::Text(text)) = after.first_mut()

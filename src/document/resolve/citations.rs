@@ -18,7 +18,7 @@ pub struct Citations {
     pub has_links: bool,
     /// Punctuation that follows a raised mark goes before it.
     pub moves_punctuation: bool,
-    /// Indices into `works`, by key in lower case.
+    /// Indices into `works`, by key.
     by_key: HashMap<String, Option<usize>>,
     plans: HashMap<*const Mention, Plan>,
 }
@@ -42,6 +42,7 @@ impl Citations {
         let mut citations = Citations::default();
         let mut groups = Vec::new();
         let mut marks = Marks::default();
+        let mut first_locator = None;
         for found in survey.in_reading_order() {
             match *found {
                 Found::FootnoteMark(label) => marks.push(label, false),
@@ -53,6 +54,10 @@ impl Citations {
                     if works.iter().all(Option::is_none) {
                         continue;
                     }
+                    let mut cited = mention.items.iter().zip(&works);
+                    let located =
+                        cited.find(|(item, work)| work.is_some() && item.locator.is_some());
+                    first_locator = first_locator.or(located.map(|(item, _)| item.span));
                     // No label that an author types has a bracket.
                     let note = (place == Place::Text).then(|| format!("]{}", groups.len()));
                     if let Some(label) = &note {
@@ -65,6 +70,13 @@ impl Citations {
         }
         citations.add_uncited(inputs, problems);
         citations.format(groups, inputs, problems);
+        if let Some(span) = first_locator
+            && citations.formatted.layout.omits_locators
+        {
+            let message = "this citation style shows no page or other place in a work";
+            let hint = "to show it all the same, put `{}` after the key: `[@key{}, p. 3]`";
+            problems.push(inputs.source.error(span, message).level(Level::Notice).hint(hint));
+        }
         let is_note = citations.formatted.layout.is_note;
         let marks = marks.all.into_iter().filter(|(_, is_citation)| is_note || !is_citation);
         (citations, marks.map(|(label, _)| label).collect())
@@ -75,7 +87,7 @@ impl Citations {
     }
 
     pub fn work(&self, key: &str) -> Option<&Work> {
-        Some(&self.works[(*self.by_key.get(&key.to_lowercase())?)?])
+        Some(&self.works[(*self.by_key.get(key)?)?])
     }
 
     /// The problem with `item`, if it seems to cite a work that the bibliography lacks.
@@ -104,7 +116,7 @@ impl Citations {
         if label_kind(key).is_some() {
             return None;
         }
-        *self.by_key.entry(key.to_lowercase()).or_insert_with(|| {
+        *self.by_key.entry(key.to_string()).or_insert_with(|| {
             self.works.push(inputs.bibliography.work(key, problems)?);
             Some(self.works.len() - 1)
         })
@@ -169,7 +181,7 @@ impl Marks {
     }
 }
 
-/// The style may sort and collapse neighbours, but not across the words that stand between them.
+/// The style may sort neighbours, but not one that has words of the author's around it.
 fn segments(
     mention: &Mention,
     works: &[Option<usize>],
@@ -177,11 +189,11 @@ fn segments(
     groups: &mut Vec<Group>,
 ) -> Vec<(Range<usize>, Option<usize>)> {
     let mut segments: Vec<(Range<usize>, Option<usize>)> = Vec::new();
-    let mut is_open = false;
+    let (mut is_open, mut ends_in_work) = (false, false);
     for (index, (item, &work)) in mention.items.iter().zip(works).enumerate() {
         let Some(work) = work else {
             segments.push((index..index + 1, None));
-            is_open = false;
+            (is_open, ends_in_work) = (false, false);
             continue;
         };
         let splits_author = item.short || (index == 0 && !mention.bracketed);
@@ -194,10 +206,11 @@ fn segments(
             }
             _ => {
                 segments.push((index..index + 1, Some(groups.len())));
-                groups.push(Group { cites: vec![cite], splits_author, note });
+                let follows_last = ends_in_work && is_plain;
+                groups.push(Group { cites: vec![cite], splits_author, follows_last, note });
             }
         }
-        is_open = is_plain;
+        (is_open, ends_in_work) = (is_plain, item.after.is_empty());
     }
     segments
 }

@@ -16,26 +16,36 @@ pub fn of_items(items: &[Item], destinations: &Destinations) -> Option<Vec<Inlin
         return None;
     }
     let mut inlines = Vec::new();
-    for (index, Item { mentioned: item, before: lead, after, .. }) in items.iter().enumerate() {
-        if index > 0 {
+    // After "Figs.", each figure is only a number.
+    let mut named_kind = None;
+    for (index, item) in items.iter().enumerate() {
+        let (mentioned, kind) = (item.mentioned, label_kind(&item.mentioned.key));
+        if index > 0 && !mentioned.runs_on {
             inlines.push(Inline::Literal(", ".into()));
         }
-        let before = text::plain(lead);
-        let before = before.trim_end_matches('\\');
-        let last_word = before.rsplit(' ').next().unwrap_or(before).trim_end_matches(',');
-        let is_prefix = !before.is_empty() && !LEAD_INS.contains(&&*last_word.to_lowercase());
-        if !is_prefix && !before.is_empty() {
-            inlines.extend(lead.iter().cloned().chain([Inline::Literal(" ".into())]));
+        let before = text::plain(&item.before);
+        let last_word = before.rsplit(' ').next().unwrap_or(&before).trim_end_matches(',');
+        let is_name = if mentioned.runs_on {
+            last_word.starts_with(char::is_uppercase)
+        } else {
+            !before.is_empty() && !LEAD_INS.contains(&&*last_word.to_lowercase())
+        };
+        let is_name = is_name && !mentioned.is_close;
+        let is_number = mentioned.short || is_name || kind == named_kind;
+        let form = if is_number { ReferenceForm::Number } else { ReferenceForm::Name };
+        let mut reference = of_label(&mentioned.key, form, destinations);
+        if is_name && last_word.trim_end_matches('.').ends_with('s') {
+            named_kind = kind;
         }
-        let form =
-            if item.short || is_prefix { ReferenceForm::Number } else { ReferenceForm::Name };
-        let mut reference = of_label(&item.key, form, destinations);
-        if is_prefix && let Inline::CrossReference(reference) = &mut reference {
-            reference.prefix = Some(before.to_string());
-            reference.text = format!("{before}\u{a0}{}", reference.text);
+        match &mut reference {
+            Inline::CrossReference(reference) if is_name && !mentioned.runs_on => {
+                reference.text = format!("{before}\u{a0}{}", reference.text);
+                reference.prefix = Some(before);
+            }
+            _ => inlines.extend(item.lead()),
         }
         inlines.push(reference);
-        inlines.extend_from_slice(after);
+        inlines.extend_from_slice(&item.after);
     }
     Some(inlines)
 }

@@ -80,6 +80,11 @@ impl<'a> InlineResolver<'a> {
             }
             Node::Markdown(event) => return inlines.extend(self.markdown(event, nodes)),
             Node::Formula(formula) => return inlines.extend(self.formula(formula)),
+            Node::Mention(mention) if mention.is_in_link => {
+                let mut linked = Vec::new();
+                self.mention(mention, &mut linked);
+                Inline::Literal(text::plain(&linked))
+            }
             Node::Mention(mention) => return self.mention(mention, inlines),
             Node::Reference { label, form } => {
                 cross_references::of_label(label, *form, self.inputs.destinations)

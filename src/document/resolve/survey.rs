@@ -15,6 +15,7 @@ pub enum Found<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     Text,
+    /// Or anywhere else where a citation cannot become a footnote: in a link, or in another citation.
     Footnote,
     /// It can cite a work, but cannot show a footnote's mark.
     AltText,
@@ -72,8 +73,13 @@ impl<'a> Survey<'a> {
                 }
                 Node::Markdown(Event::End(TagEnd::FootnoteDefinition)) => drop(self.open.pop()),
                 Node::Mention(mention) => {
-                    let place = if self.open.is_empty() { place } else { Place::Footnote };
-                    self.push(Found::Mention(mention, place));
+                    let within = if place == Place::AltText { place } else { Place::Footnote };
+                    let can_have_note = self.open.is_empty() && !mention.is_in_link;
+                    self.push(Found::Mention(mention, if can_have_note { place } else { within }));
+                    for item in &mention.items {
+                        self.read(&item.before, within);
+                        self.read(&item.after, within);
+                    }
                 }
                 Node::Cell(index) => self.read_cell(*index),
                 Node::Note { label, content } if place != Place::AltText => {

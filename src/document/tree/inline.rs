@@ -150,6 +150,8 @@ pub struct Citation {
 pub struct CitationItem {
     /// As its BibTeX spells it. None for a reference or a plain word that stands among the works.
     pub key: Option<String>,
+    /// Only its prefix parts it from the last item, as in `[@a and @b]`.
+    pub runs_on: bool,
     pub prefix: Vec<Inline>,
     /// CSL's label, such as `page`, and the place.
     pub locator: Option<(&'static str, String)>,

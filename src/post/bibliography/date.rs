@@ -17,6 +17,10 @@ pub struct Date {
 impl Date {
     /// `2021-05-03`, `2021-05` or the range `1990/1995`. Other text stands for the year.
     pub fn parse(text: &str) -> Date {
+        // ISO's year 0 is 1 BC.
+        if let Some(Ok(before_zero)) = text.strip_prefix('-').map(str::parse::<u16>) {
+            return Date::of_parts(&format!("{} BC", u32::from(before_zero) + 1), None, None);
+        }
         let (start, end) = text.split_once('/').unwrap_or((text, ""));
         let mut parts = start.split('T').next().unwrap_or(start).split('-');
         let year = parts.next().filter(|year| year.len() == 4 && year.parse::<u16>().is_ok());

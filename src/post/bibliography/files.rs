@@ -26,7 +26,7 @@ const NOT_INHERITED: [&str; 6] = ["crossref", "doi", "ids", "label", "shorthand"
 
 /// One file.
 pub struct Database {
-    /// By key in lower case, since BibTeX ignores it.
+    /// By key in lower case, since BibTeX ignores that in a `crossref`.
     entries: BTreeMap<String, Entry>,
     abbreviations: Abbreviations,
 }
@@ -42,7 +42,7 @@ pub fn parse(source: &Source) -> (Database, Vec<Diagnostic>) {
                 entries.insert(entry.key.to_lowercase(), entry);
             }
             // The same work, pasted twice.
-            Some(first) if first.fields == entry.fields => {}
+            Some(first) if first.key == entry.key && first.fields == entry.fields => {}
             Some(first) => {
                 let message = format!("the key `{}` stands twice", entry.key);
                 let hint = "delete one entry, or give it another key";
@@ -79,7 +79,7 @@ impl<'a> Bibliography<'a> {
         if cfg!(not(feature = "cli")) {
             return None;
         }
-        let (file, entry) = self.find(key)?;
+        let (file, entry) = self.find(key).find(|(_, entry)| entry.key == key)?;
         let mut notice = |message: String, hint: &str| {
             let notice = self.files[file].0.error(entry.key_span, message);
             notices.push(notice.level(Level::Notice).hint(hint));
@@ -88,7 +88,8 @@ impl<'a> Bibliography<'a> {
         let mut fields = self.fields(file, entry, &mut undefined);
         if let Some(whole) = fields.remove("crossref") {
             let in_same_file = self.files[file].1.entries.get(&whole.trim().to_lowercase());
-            match in_same_file.map(|entry| (file, entry)).or_else(|| self.find(whole.trim())) {
+            match in_same_file.map(|entry| (file, entry)).or_else(|| self.find(whole.trim()).next())
+            {
                 Some((file, whole)) => {
                     inherit(&mut fields, self.fields(file, whole, &mut undefined))
                 }
@@ -115,11 +116,11 @@ impl<'a> Bibliography<'a> {
         Some(work)
     }
 
-    /// The entry, and the index of its file.
-    fn find(&self, key: &str) -> Option<(usize, &'a Entry)> {
+    /// The entries with this key in any letter case, each with the index of its file, the last first.
+    fn find(&self, key: &str) -> impl Iterator<Item = (usize, &'a Entry)> {
         let key = key.to_lowercase();
-        let mut files = self.files.iter().enumerate().rev();
-        files.find_map(|(file, (_, database))| Some((file, database.entries.get(&key)?)))
+        let files = self.files.iter().enumerate().rev();
+        files.filter_map(move |(file, (_, database))| Some((file, database.entries.get(&key)?)))
     }
 
     fn fields(
@@ -193,7 +194,7 @@ mod tests {
         let bibliography = Bibliography { files: sources.iter().zip(&databases).collect() };
         let mut notices = Vec::new();
         assert_eq!(
-            bibliography.work("part", &mut notices).unwrap().bibtex,
+            bibliography.work("Part", &mut notices).unwrap().bibtex,
             "@inbook{Part,\n  booktitle = {W},\n  month = mar,\n  publisher = {The society Press},\n  \
              title = {T},\n  year = {2000},\n}\n"
         );

@@ -3,6 +3,7 @@
 use super::latex;
 use super::text::plain;
 use serde::Serialize;
+use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Name {
@@ -59,6 +60,12 @@ fn name(tex: &str, unknown: &mut Vec<String>) -> Option<Name> {
     let mut text = |tex: &str| plain(&latex::read(tex, unknown)).trim().to_string();
     let (family, suffix, given) = match &split(tex, |c| c == ',')[..] {
         [] => return None,
+        parts if let Some(named) = named_parts(parts) => {
+            let part = |name| named.get(name).copied().unwrap_or_default();
+            let suffix = Some(text(part("suffix"))).filter(|suffix| !suffix.is_empty());
+            let family = text(&format!("{} {}", part("prefix"), part("family")));
+            (family.replace("’ ", "’"), suffix, text(part("given")))
+        }
         [whole] => {
             let words = split(whole, |c| c == ' ' || c == '~');
             let (given, family) = words.split_at(family_start(&words));
@@ -74,8 +81,26 @@ fn name(tex: &str, unknown: &mut Vec<String>) -> Option<Name> {
     if given.is_empty() {
         return Some(Name::Whole(family)).filter(|name| *name != Name::Whole(String::new()));
     }
-    // NASA ADS writes "J. -P."
-    Some(Name::Person { family, given: given.replace(". -", ".-"), suffix })
+    Some(Name::Person { family, given: spaced_initials(&given), suffix })
+}
+
+/// BibLaTeX's `family=Walt, given=S., prefix=van der`, as Better BibTeX writes names with particles.
+fn named_parts<'a>(parts: &[&'a str]) -> Option<HashMap<&'a str, &'a str>> {
+    let named = parts.iter().map(|part| part.split_once('='));
+    let named = named.map(|pair| pair.map(|(name, tex)| (name.trim(), tex.trim())));
+    named.collect::<Option<HashMap<_, _>>>().filter(|named| named.contains_key("family"))
+}
+
+/// Styles find an initial only after a space or a hyphen. People type "G.H.", and NASA ADS "J. -P."
+fn spaced_initials(given: &str) -> String {
+    let mut spaced = String::new();
+    for c in given.replace(". -", ".-").chars() {
+        if c.is_uppercase() && spaced.ends_with('.') {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+    }
+    spaced
 }
 
 fn is_suffix(tex: &str) -> bool {

@@ -21,13 +21,11 @@ const TEXTS: &Table = &[
     ("container-title-short", &["shortjournal"]),
     ("event-place", &["venue"]),
     ("edition", &["edition"]),
-    ("volume", &["volume"]),
     ("number-of-volumes", &["volumes"]),
     ("number-of-pages", &["pagetotal"]),
     ("chapter-number", &["chapter"]),
     ("page", &["pages", "eid"]),
     ("version", &["version"]),
-    ("status", &["pubstate"]),
     ("note", &["note", "addendum"]),
     ("citation-label", &["shorthand", "label"]),
 ];
@@ -39,6 +37,38 @@ const TITLES: &Table = &[
 ];
 
 const IDENTIFIERS: &Table = &[("ISBN", &["isbn"]), ("ISSN", &["issn"]), ("PMID", &["pmid"])];
+
+/// Where an `eprint` is found, by its `eprinttype`.
+const ARCHIVES: [(&str, &str); 5] = [
+    ("arxiv", "https://arxiv.org/abs/"),
+    ("googlebooks", "https://books.google.com?id="),
+    ("hdl", "https://hdl.handle.net/"),
+    ("jstor", "https://www.jstor.org/stable/"),
+    ("pubmed", "https://www.ncbi.nlm.nih.gov/pubmed/"),
+];
+
+/// The words for which BibLaTeX has keys, in the fields `type` and `pubstate`.
+const KEYWORDS: [(&str, &str); 19] = [
+    ("phdthesis", "PhD thesis"),
+    ("mastersthesis", "Master’s thesis"),
+    ("mathesis", "Master’s thesis"),
+    ("bathesis", "Bachelor’s thesis"),
+    ("candthesis", "Candidate thesis"),
+    ("techreport", "Technical report"),
+    ("resreport", "Research report"),
+    ("patentde", "German patent"),
+    ("patenteu", "European patent"),
+    ("patentfr", "French patent"),
+    ("patentuk", "British patent"),
+    ("patentus", "U.S. patent"),
+    ("patreq", "Patent request"),
+    ("patreqde", "German patent request"),
+    ("patreqeu", "European patent request"),
+    ("patrequs", "U.S. patent request"),
+    ("inpress", "in press"),
+    ("inpreparation", "in preparation"),
+    ("prepublished", "pre-published"),
+];
 
 /// `fields` are TeX. Commands that are not known are added to `unknown`.
 pub fn work(
@@ -117,6 +147,11 @@ impl<'a> Fields<'a> {
             texts.insert(variable, vec![Run::new(self.verbatim(fields).unwrap_or_default())]);
         }
         let (title, before_colon) = self.title(&["title"], "subtitle");
+        let mut title = joined(title, ". ", self.title(&["titleaddon"], "").0);
+        if self.csl_type() == "book" && self.tex(&["maintitle"]).is_some() {
+            let whole = self.title(&["maintitle"], "mainsubtitle").0;
+            title = joined(whole, ": ", title);
+        }
         if self.tex(&["shorttitle"]).is_none() {
             texts.insert("title-short", before_colon);
         }
@@ -125,6 +160,8 @@ impl<'a> Fields<'a> {
             ("container-title", self.container()),
             ("publisher", self.publisher()),
             ("genre", self.genre()),
+            ("status", self.keyword("pubstate")),
+            ("volume", joined(self.text(&["volume"]), ".", self.text(&["part"]))),
             ("DOI", Vec::from_iter(self.doi().map(Run::new))),
             ("URL", Vec::from_iter(self.url().map(Run::new))),
             ("language", Vec::from_iter(self.language().map(Run::new))),
@@ -134,7 +171,11 @@ impl<'a> Fields<'a> {
             "book" | "chapter" | "paper-conference" => "collection-number",
             _ => "number",
         };
-        texts.insert(number, self.text(&["number", "issue"]));
+        let mut issue = self.text(&["issue"]);
+        if self.tex(&["issue"]) == self.tex(&["number"]) {
+            issue.clear();
+        }
+        texts.insert(number, joined(self.text(&["number"]), ", ", issue));
         texts.retain(|_, runs| !plain(runs).trim().is_empty());
         texts
     }
@@ -154,23 +195,20 @@ impl<'a> Fields<'a> {
             if field == "howpublished" && self.published_url().is_some() {
                 continue;
             }
-            let runs = self.text(&[field]);
-            if !publisher.is_empty() && !runs.is_empty() {
-                publisher.push(Run::new("; "));
-            }
-            publisher.extend(runs);
+            publisher = joined(publisher, "; ", self.text(&[field]));
         }
         publisher
     }
 
     fn genre(&mut self) -> Vec<Run> {
-        vec![Run::new(match self.tex(&["type"]).unwrap_or(self.kind) {
-            "phdthesis" => "PhD thesis",
-            "mastersthesis" | "mathesis" => "Master’s thesis",
-            "techreport" if self.tex(&["type"]).is_some() => "Technical report",
-            "resreport" => "Research report",
-            _ => return self.text(&["type"]),
-        })]
+        match (self.tex(&["type"]), self.kind) {
+            (None, "phdthesis" | "mastersthesis") => spelled(self.kind).unwrap_or_default(),
+            _ => self.keyword("type"),
+        }
+    }
+
+    fn keyword(&mut self, field: &str) -> Vec<Run> {
+        self.tex(&[field]).and_then(spelled).unwrap_or_else(|| self.text(&[field]))
     }
 
     fn doi(&self) -> Option<String> {
@@ -180,12 +218,13 @@ impl<'a> Fields<'a> {
     }
 
     fn url(&self) -> Option<String> {
-        let on_arxiv = || {
+        let in_archive = || {
             let archive = self.tex(&["eprinttype", "archiveprefix"])?;
-            let url = format!("https://arxiv.org/abs/{}", self.verbatim(&["eprint"])?);
-            archive.eq_ignore_ascii_case("arxiv").then_some(url)
+            let (_, start) =
+                ARCHIVES.iter().find(|(name, _)| archive.eq_ignore_ascii_case(name))?;
+            Some(format!("{start}{}", self.verbatim(&["eprint"])?))
         };
-        self.verbatim(&["url"]).or_else(|| self.published_url()).or_else(on_arxiv)
+        self.verbatim(&["url"]).or_else(|| self.published_url()).or_else(in_archive)
     }
 
     /// BibTeX's own styles have no `url`, so it is often given as `howpublished`.
@@ -216,11 +255,7 @@ impl<'a> Fields<'a> {
 
     /// With its subtitle, and the part before its colon if it has one.
     fn title(&mut self, fields: &[&str], subtitle: &str) -> (Vec<Run>, Vec<Run>) {
-        let (mut title, subtitle) = (self.text(fields), self.text(&[subtitle]));
-        if !title.is_empty() && !subtitle.is_empty() {
-            title.push(Run::new(": "));
-        }
-        title.extend(subtitle);
+        let mut title = joined(self.text(fields), ": ", self.text(&[subtitle]));
         if self.language().is_none_or(|language| language.starts_with("en")) {
             to_sentence_case(&mut title);
         }
@@ -240,6 +275,18 @@ impl<'a> Fields<'a> {
         let values = fields.iter().filter_map(|field| self.fields.get(*field));
         values.map(|tex| tex.trim()).find(|tex| !tex.is_empty())
     }
+}
+
+fn spelled(keyword: &str) -> Option<Vec<Run>> {
+    KEYWORDS.iter().find(|(known, _)| *known == keyword).map(|(_, words)| vec![Run::new(*words)])
+}
+
+fn joined(mut first: Vec<Run>, joint: &str, second: Vec<Run>) -> Vec<Run> {
+    if !first.is_empty() && !second.is_empty() {
+        first.push(Run::new(joint));
+    }
+    first.extend(second);
+    first
 }
 
 fn before_colon(title: &[Run]) -> Vec<Run> {

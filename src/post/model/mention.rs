@@ -6,7 +6,11 @@ use serde::Serialize;
 /// `Text` is what stands before and after a key: a range of the post at first, and then its nodes.
 #[derive(Clone, Debug)]
 pub struct Mentioned<Text> {
+    /// Only `before` parts it from the last item, as in `[@a and @b]`.
+    pub runs_on: bool,
     pub before: Text,
+    /// No space stands between `before` and the key.
+    pub is_close: bool,
     pub key: String,
     /// The key with its `@`, and any `-` or braces.
     pub typed: String,

@@ -108,6 +108,8 @@ pub struct Value {
 #[derive(Clone, Debug)]
 pub struct Mention {
     pub bracketed: bool,
+    /// A link can hold no other, and no footnote's mark.
+    pub is_in_link: bool,
     pub items: Vec<Mentioned<Prose>>,
 }
 

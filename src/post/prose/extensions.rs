@@ -31,10 +31,14 @@ impl Parser<'_, '_> {
             }
             TokenKind::Raw { code, is_html: true } => self.html(&text.slice(code)),
             TokenKind::Raw { .. } => self.builder.leave_out_raw(span),
-            TokenKind::Mention | TokenKind::Url if self.is_in_link => self.push_text(written),
-            TokenKind::Mention => {
-                self.nodes.push(mention::node(text, range, self.builder, parse_inline))
-            }
+            TokenKind::Url if self.is_in_link => self.push_text(written),
+            TokenKind::Mention => self.nodes.push(mention::node(
+                text,
+                range,
+                self.is_in_link,
+                self.builder,
+                parse_inline,
+            )),
             TokenKind::Reference => {
                 self.nodes.extend(tokens::reference(written, span, self.builder))
             }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 pub fn node(
     text: &Snippet,
     range: Range<usize>,
+    is_in_link: bool,
     builder: &mut PostBuilder,
     parse: fn(&Snippet, &mut PostBuilder) -> Prose,
 ) -> Node {
@@ -24,8 +25,18 @@ pub fn node(
         let [before, after] = [item.before, item.after].map(|words| {
             if words.is_empty() { Prose::new() } else { parse(&typed.slice(words), builder) }
         });
-        let Mentioned { key, typed, locator, short, .. } = item;
-        items.push(Mentioned { before, key, typed, locator, after, short, span });
+        let Mentioned { runs_on, is_close, key, typed, locator, short, .. } = item;
+        items.push(Mentioned {
+            runs_on,
+            before,
+            is_close,
+            key,
+            typed,
+            locator,
+            after,
+            short,
+            span,
+        });
     }
-    Node::Mention(Arc::new(Mention { bracketed: typed.text.starts_with('['), items }))
+    Node::Mention(Arc::new(Mention { bracketed: typed.text.starts_with('['), is_in_link, items }))
 }

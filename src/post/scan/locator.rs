@@ -2,35 +2,44 @@
 
 use crate::post::model::Locator;
 
-/// CSL's name for each label, and how else it is written in English.
-const LABELS: [(&str, &[&str]); 22] = [
-    ("page", &["p.", "pp.", "pages"]),
-    ("chapter", &["chap.", "chaps.", "chapters"]),
-    ("section", &["sec.", "secs.", "sections", "§§", "§"]),
-    ("equation", &["eq.", "eqq.", "eqs.", "equations"]),
-    ("figure", &["fig.", "figs.", "figures"]),
-    ("table", &["tbl.", "tbls.", "tables"]),
-    ("appendix", &["app.", "apps.", "appendices"]),
-    ("volume", &["vol.", "vols.", "volumes"]),
-    ("paragraph", &["para.", "paras.", "paragraphs", "¶¶", "¶"]),
-    ("part", &["pt.", "pts.", "parts"]),
-    ("book", &["bk.", "bks.", "books"]),
-    ("column", &["col.", "cols.", "columns"]),
-    ("folio", &["fol.", "fols.", "folios"]),
-    ("issue", &["no.", "nos.", "issues"]),
-    ("line", &["l.", "ll.", "lines"]),
-    ("note", &["n.", "nn.", "notes"]),
-    ("opus", &["op.", "opp.", "opera"]),
-    ("verse", &["v.", "vv.", "verses"]),
-    ("sub verbo", &["s.v.", "s.vv."]),
-    ("act", &["acts"]),
-    ("scene", &["sc.", "scs.", "scenes"]),
-    ("supplement", &["supp.", "supps.", "supplements"]),
+/// CSL's name for each label, and how it is written in English. As in Pandoc, "Table 2" and "eq. 4"
+/// are plain words, which no style can drop.
+const LABELS: [(&str, &[&str]); 16] = [
+    ("page", &["p.", "pp.", "page", "pages"]),
+    ("chapter", &["chap.", "chaps.", "chapter", "chapters"]),
+    ("section", &["sec.", "secs.", "section", "sections", "§§", "§"]),
+    ("figure", &["fig.", "figs.", "figure", "figures"]),
+    ("volume", &["vol.", "vols.", "volume", "volumes"]),
+    ("paragraph", &["para.", "paras.", "paragraph", "paragraphs", "¶¶", "¶"]),
+    ("part", &["pt.", "pts.", "part", "parts"]),
+    ("book", &["bk.", "bks.", "book", "books"]),
+    ("column", &["col.", "cols.", "column", "columns"]),
+    ("folio", &["fol.", "fols.", "folio", "folios"]),
+    ("issue", &["no.", "nos.", "issue", "issues"]),
+    ("line", &["l.", "ll.", "line", "lines"]),
+    ("note", &["n.", "nn.", "note", "notes"]),
+    ("opus", &["op.", "opp.", "opus", "opera"]),
+    ("verse", &["v.", "vv.", "verse", "verses"]),
+    ("sub verbo", &["s.v.", "s.vv.", "sub verbo"]),
 ];
+
+/// How Markdown, HTML and LaTeX write a space at which no line breaks.
+const TIES: [&str; 7] = ["\\ ", "\\\n", "\\,", "~", "&nbsp;", "&#160;", "&thinsp;"];
+
+fn without_spaces_at_start(mut text: &str) -> &str {
+    while let Some(rest) = TIES.iter().find_map(|tie| text.trim_start().strip_prefix(tie)) {
+        text = rest;
+    }
+    text.trim_start()
+}
+
+pub fn without_spaces_at_end(text: &str) -> &str {
+    TIES.iter().find_map(|tie| text.strip_suffix(tie)).unwrap_or(text).trim_end()
+}
 
 /// The locator that `text` starts with, and the length that it takes. `{}` says that there is none.
 pub fn parse(text: &str) -> (Option<Locator>, usize) {
-    let start = text.strip_prefix(',').unwrap_or(text).trim_start();
+    let start = without_spaces_at_start(text.strip_prefix(',').unwrap_or(text));
     let (label, value, rest) = match start.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
         Some((inside, rest)) => {
             let (label, value) = label(inside.trim()).unwrap_or(("page", inside.trim()));
@@ -49,6 +58,7 @@ pub fn parse(text: &str) -> (Option<Locator>, usize) {
     if value.is_empty() {
         return (None, length);
     }
+    let value = TIES.iter().fold(value.to_string(), |value, tie| value.replace(tie, " "));
     let value = value.split_whitespace().collect::<Vec<_>>().join(" ");
     (Some(Locator { label, value, typed: text[..length].into() }), length)
 }
@@ -56,10 +66,10 @@ pub fn parse(text: &str) -> (Option<Locator>, usize) {
 /// The label that `text` starts with, and what follows it.
 fn label(text: &str) -> Option<(&'static str, &str)> {
     LABELS.iter().find_map(|&(label, spellings)| {
-        spellings.iter().chain([&label]).find_map(|spelling| {
+        spellings.iter().find_map(|spelling| {
             let (start, rest) = text.split_at_checked(spelling.len())?;
             let ends = !rest.starts_with(char::is_alphabetic);
-            let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '~');
+            let rest = without_spaces_at_start(rest);
             (ends && start.eq_ignore_ascii_case(spelling)).then_some((label, rest))
         })
     })
@@ -70,7 +80,8 @@ fn numbers_length(text: &str, has_label: bool) -> usize {
     let mut length = 0;
     loop {
         let rest = &text[length..];
-        let start = if length == 0 { rest } else { rest.trim_start_matches([',', ' ', '\n']) };
+        let start = if length == 0 { rest } else { rest.trim_start_matches(',') };
+        let start = without_spaces_at_start(start);
         let end = start.find(|c: char| !c.is_alphanumeric() && !"-–.:/()".contains(c));
         let word = start[..end.unwrap_or(start.len())].trim_end_matches(['.', ':']);
         let is_roman =

@@ -4,6 +4,9 @@ use super::locator;
 use crate::post::model::{Mentioned, label_kind};
 use std::ops::Range;
 
+/// Of brackets within brackets. The limit keeps a long run of `[` from being read once for each.
+const MAX_DEPTH: usize = 3;
+
 /// The key of the `@key` or `@{key}` that `text` starts with, and the length of all that.
 pub fn key(text: &str) -> Option<(&str, usize)> {
     let rest = text.strip_prefix('@')?;
@@ -44,29 +47,52 @@ fn is_entity(text: &str) -> bool {
 
 /// Whether `@key` is a mention after this character, and no part of an address or a path.
 pub fn can_follow(before: Option<char>, key: &str) -> bool {
-    // Chinese and Japanese put no spaces between words.
-    let is_word = |c: char| c.is_alphanumeric() && c < '\u{2e80}';
+    let is_word = |c: char| c.is_alphanumeric() && !is_unspaced(c);
     before.is_none_or(|c| !is_word(c) && (label_kind(key).is_some() || !"/.-+:=@".contains(c)))
 }
 
-/// The length of what follows a `[`, up to its `]`. None if another bracket opens before that.
-pub fn bracket_length(text: &str) -> Option<usize> {
-    let (at, bracket) = marks(text).find(|(_, c)| "[]".contains(*c))?;
-    (bracket == ']').then_some(at)
+/// Chinese and Japanese put no spaces between words.
+fn is_unspaced(c: char) -> bool {
+    c >= '\u{2e80}'
 }
 
-/// The items of a whole mention, with ranges and spans in `text`. None if one of them has no key.
-pub fn items(text: &str) -> Option<Vec<Mentioned<Range<usize>>>> {
-    if text.starts_with('[') {
-        return parts(text, 1).into_iter().map(|part| item(text, part)).collect();
+/// The length of what follows a `[`, up to its `]`.
+pub fn bracket_length(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, c) in unquoted(text) {
+        match c {
+            '[' if depth == MAX_DEPTH => return None,
+            '[' => depth += 1,
+            ']' if depth == 0 => return Some(at),
+            ']' => depth -= 1,
+            _ => {}
+        }
     }
-    let at = text.find('@')?;
-    let key_end = at + key(&text[at..])?.1;
-    let Some(open) = text[key_end..].find('[') else { return Some(vec![item(text, 0..key_end)?]) };
-    let mut parts = parts(text, key_end + open + 1).into_iter().peekable();
-    let own = parts.next_if(|part| marks(&text[part.clone()]).all(|(_, c)| c != '@'));
-    let first = keyed(text, 0..at, own.unwrap_or(key_end..key_end))?;
-    [Some(first)].into_iter().chain(parts.map(|part| item(text, part))).collect()
+    None
+}
+
+/// The items of a whole mention, with ranges and spans in `text`. None if a part of it has no key.
+pub fn items(text: &str) -> Option<Vec<Mentioned<Range<usize>>>> {
+    let mut items = Vec::new();
+    let mut listed = Vec::new();
+    if text.starts_with('[') {
+        listed = parts(text, 1);
+    } else {
+        let at = text.find('@')?;
+        let key_end = at + key(&text[at..])?.1;
+        let mut own = key_end..key_end;
+        if let Some(open) = text[key_end..].find('[') {
+            listed = parts(text, key_end + open + 1);
+            if signs(text, listed[0].clone()).is_empty() {
+                own = listed.remove(0);
+            }
+        }
+        items.push(keyed(text, 0..at, own)?);
+    }
+    for part in listed {
+        items.extend(items_of_part(text, part)?);
+    }
+    Some(items)
 }
 
 /// From `start` to the closing bracket, split at each semicolon and at a comma between two keys.
@@ -80,7 +106,7 @@ fn parts(text: &str, start: usize) -> Vec<Range<usize>> {
         if c == '&' && is_entity(&inside[at..]) {
             entity_end = at + inside[at..].find(';').unwrap_or(0);
         }
-        has_item |= c == '@';
+        has_item |= c == '@' && is_sign(inside, at);
         if (c == ';' && at != entity_end)
             || (c == ',' && has_item && starts_item(&inside[at + 1..]))
         {
@@ -93,11 +119,44 @@ fn parts(text: &str, start: usize) -> Vec<Range<usize>> {
     parts
 }
 
-fn item(text: &str, part: Range<usize>) -> Option<Mentioned<Range<usize>>> {
-    let mut signs = marks(&text[part.clone()]).filter(|(_, c)| *c == '@');
-    let (Some((at, _)), None) = (signs.next(), signs.next()) else { return None };
-    let at = part.start + at;
-    keyed(text, part.start..at, at + key(&text[at..part.end])?.1..part.end)
+/// In `@a, p. 3 and @b`, the words between two keys lead up to the second.
+fn items_of_part(text: &str, part: Range<usize>) -> Option<Vec<Mentioned<Range<usize>>>> {
+    let signs = signs(text, part.clone());
+    let mut items: Vec<Mentioned<Range<usize>>> = Vec::new();
+    for (index, &at) in signs.iter().enumerate() {
+        let mut from = part.start;
+        if let Some(previous) = items.last_mut() {
+            from = previous.after.start;
+            previous.after = from..from;
+        }
+        let end = signs.get(index + 1).copied().unwrap_or(part.end);
+        let mut item = keyed(text, from..at, at + key(&text[at..end])?.1..end)?;
+        if index > 0 && !item.before.is_empty() {
+            item.runs_on = true;
+            item.before.start = from;
+        }
+        items.push(item);
+    }
+    (!items.is_empty()).then_some(items)
+}
+
+/// Where the keys of `part` start.
+fn signs(text: &str, part: Range<usize>) -> Vec<usize> {
+    let words = &text[part.clone()];
+    let signs = marks(words).filter(|&(at, c)| c == '@' && is_sign(words, at));
+    signs.map(|(at, _)| part.start + at).collect()
+}
+
+/// Whether the `@` at `at` starts a key, and is not in an address or in emphasis.
+fn is_sign(text: &str, at: usize) -> bool {
+    let before = text[..at].strip_suffix('-').unwrap_or(&text[..at]).chars().next_back();
+    before.is_none_or(|c| c.is_whitespace() || ">;,~".contains(c) || is_close(c))
+        && key(&text[at..]).is_some()
+}
+
+/// Whether a key follows this character with no space, as in `@fig-a–@fig-c`.
+fn is_close(c: char) -> bool {
+    "(-–—".contains(c) || is_unspaced(c)
 }
 
 /// The item whose `@` comes right after `lead`.
@@ -105,16 +164,17 @@ fn keyed(text: &str, lead: Range<usize>, after: Range<usize>) -> Option<Mentione
     let (key, length) = key(&text[lead.end..])?;
     let before = text[lead.clone()].strip_suffix('-').unwrap_or(&text[lead.clone()]);
     let before_end = lead.start + before.len();
-    if before.ends_with(|c: char| !c.is_whitespace() && c != '>' && c != ';') {
-        return None;
-    }
+    let words = locator::without_spaces_at_end(before);
+    let words_end = lead.start + words.len();
     let (locator, taken) = match label_kind(key) {
         Some(_) => (None, 0),
         None => locator::parse(&text[after.clone()]),
     };
     let after_start = after.start + taken;
     Some(Mentioned {
-        before: before_end - before.trim_start().len()..before_end,
+        runs_on: false,
+        before: words_end - words.trim_start().len()..words_end,
+        is_close: before.ends_with(is_close),
         key: key.to_string(),
         typed: text[before_end..lead.end + length].to_string(),
         locator,
@@ -124,23 +184,36 @@ fn keyed(text: &str, lead: Range<usize>, after: Range<usize>) -> Option<Mentione
     })
 }
 
-/// The characters that are not escaped, and stand outside code and maths.
+/// The characters of [`unquoted`] that stand in no inner brackets.
 fn marks(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut depth = 0;
+    unquoted(text).filter(move |&(_, c)| {
+        depth += i32::from(c == '[') - i32::from(c == ']');
+        depth == 0
+    })
+}
+
+/// The characters that are not escaped, and stand outside code, maths and web addresses.
+fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut skip_to = 0;
     text.char_indices().filter(move |&(at, c)| {
         if at < skip_to {
             return false;
         }
         let rest = &text[at + c.len_utf8()..];
-        let length = match c {
+        let last = match c {
             '\\' => Some(0),
             '`' => rest.find('`'),
             // As in prose, the dollar of "$5" starts no formula.
             '$' => rest.find('$').filter(|&end| !rest[..end].ends_with([' ', '\n'])),
+            ':' if rest.starts_with("//") => {
+                let address = rest.split([' ', '\n', '[', ']', ')', '>']).next();
+                address.map(|address| address.trim_end_matches([';', ',']).len() - 1)
+            }
             _ => None,
         };
-        skip_to = length.map_or(0, |length| at + length + 2);
-        length.is_none()
+        skip_to = last.map_or(0, |last| at + last + 2);
+        last.is_none()
     })
 }
 
@@ -168,16 +241,22 @@ mod tests {
 
     #[test]
     fn a_comma_parts_items_only_before_a_key() {
-        assert_eq!(parts("[see @a, ch. 3, -@b]"), ["see |@a||, ch. 3", "|-@b||"]);
+        assert_eq!(parts("[see @a, ch. 3, -@b]"), ["see|@a||, ch. 3", "|-@b||"]);
         assert_eq!(parts("[@a, 3, $f(x; y)$ `@b`]"), ["|@a|3|, $f(x; y)$ `@b`"]);
-        assert_eq!(parts("[@a; see, e.g., @b]"), ["|@a||", "see, e.g., |@b||"]);
+        assert_eq!(parts("[@a; see, e.g., @b]"), ["|@a||", "see, e.g.,|@b||"]);
         assert_eq!(parts("@a [p. 3, @b]"), ["|@a|3|", "|@b||"]);
         assert!(items("[@a; no key]").is_none());
     }
 
     #[test]
     fn brackets_after_a_key_are_its_own() {
-        assert_eq!(parts("@a [p. 3; also @b]"), ["|@a|3|", "also |@b||"]);
-        assert_eq!(parts("-@a [see @b]"), ["|-@a||", "see |@b||"]);
+        assert_eq!(parts("@a [p. 3; also @b]"), ["|@a|3|", "also|@b||"]);
+        assert_eq!(parts("-@a [see @b]"), ["|-@a||", "see|@b||"]);
+    }
+
+    #[test]
+    fn words_between_two_keys_lead_up_to_the_second() {
+        assert_eq!(parts("[@a, p. 3, and -@b [4]]"), ["|@a|3|", ", and|-@b|| [4]"]);
+        assert_eq!(parts("[[x; @y] me@z, @a]"), ["[x; @y] me@z,|@a||"]);
     }
 }

@@ -8,6 +8,7 @@ use super::{Masked, Token, TokenKind, attributes, condition, mention, pandoc};
 use crate::post::model::label_kind;
 use crate::post::syntax::markdown::{first_line, starts_line};
 use regex_lite::Regex;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 /// The tokens of `text`, in order. `typed` is the same text, with the line breaks that a title or a
@@ -20,11 +21,21 @@ pub fn scan(text: &str, typed: &str, respelt: &str) -> Vec<Token> {
     let backticks = &Backticks::new(text, layout);
     let formulas = FormulaScanner::new(text, typed, layout, backticks);
     let commands = CommandScanner::new(text, layout);
-    let mut scanner =
-        Scanner { text, layout, backticks, formulas, commands, has_comment_end: true };
+    let mut scanner = Scanner {
+        text,
+        layout,
+        backticks,
+        formulas,
+        commands,
+        has_comment_end: true,
+        mention_end: None,
+    };
     let (mut tokens, mut at) = (Vec::new(), 0);
     while at < text.len() {
         let (end, token) = scanner.step(at);
+        if token.as_ref().is_some_and(|token| matches!(token.kind, TokenKind::Mention)) {
+            scanner.mention_end = Some(end);
+        }
         tokens.extend(token);
         at = end;
     }
@@ -39,6 +50,8 @@ struct Scanner<'a> {
     commands: CommandScanner<'a>,
     /// False once a search has found no `-->` in all the rest of the text.
     has_comment_end: bool,
+    /// Of the last mention.
+    mention_end: Option<usize>,
 }
 
 impl Scanner<'_> {
@@ -114,13 +127,31 @@ impl Scanner<'_> {
 
     fn bracketed_mention(&self, at: usize) -> Option<Token> {
         let end = self.brackets_end(at)?;
-        mention::items(&self.text[at..end])?;
-        Some(Token::new(at..end, TokenKind::Mention))
+        self.mention(at..end)
+    }
+
+    /// Its words are parsed apart from the post, so they cannot use a label that the post defines.
+    fn mention(&self, range: Range<usize>) -> Option<Token> {
+        mention::items(&self.text[range.clone()])?;
+        let uses_label = |at: usize| {
+            let rest = &self.text.as_bytes()[at..];
+            (rest.starts_with(b"[") || rest.starts_with(b"]["))
+                && self.layout.verbatim_end(at).is_some()
+        };
+        if (range.start + 1..range.end).any(uses_label) {
+            let message = "a citation cannot hold a footnote's mark, or a link by its label";
+            return Some(Token::error(range, message, "write `^[the note]` or `[words](address)`"));
+        }
+        Some(Token::new(range, TokenKind::Mention))
     }
 
     fn bare_mention(&self, at: usize) -> Option<Token> {
         let (key, _) = mention::key(&self.text[at..])?;
-        if !mention::can_follow(self.text[..at].chars().next_back(), key) {
+        // `@a/@b` is no path.
+        let joint = self.mention_end.map(|end| &self.text[end..at]);
+        if !matches!(joint, Some("/" | "-" | "--" | "---"))
+            && !mention::can_follow(self.text[..at].chars().next_back(), key)
+        {
             return None;
         }
         self.narrative_mention(at, at)
@@ -128,9 +159,7 @@ impl Scanner<'_> {
 
     /// `-@key` at the start of a word.
     fn mention_without_author(&self, at: usize) -> Option<Token> {
-        let (key, _) = mention::key(&self.text[at + 1..])?;
-        let is_in_word = self.text[..at].ends_with(|c: char| !c.is_whitespace() && c != '(');
-        if is_in_word || label_kind(key).is_some() {
+        if self.text[..at].ends_with(|c: char| !c.is_whitespace() && c != '(') {
             return None;
         }
         self.narrative_mention(at, at + 1)
@@ -149,9 +178,9 @@ impl Scanner<'_> {
             && open < self.layout.phrase_end(sign)
             && self.layout.verbatim_end(open).is_none()
             && let Some(end) = self.brackets_end(open)
-            && mention::items(&self.text[start..end]).is_some()
+            && let Some(mention) = self.mention(start..end)
         {
-            return Some(Token::new(start..end, TokenKind::Mention));
+            return Some(mention);
         }
         Some(Token::new(start..sign + length, TokenKind::Mention))
     }
