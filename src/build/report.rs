@@ -92,10 +92,7 @@ impl PostReport {
         drift: Vec<Summary>,
     ) -> Self {
         let file = source.source.name.clone();
-        // Beside errors, they would only be in the way.
-        if problems.iter().all(|problem| problem.level != Level::Error) {
-            problems.extend(source.notices());
-        }
+        problems.extend(source.notices());
         problems.sort_by_key(|problem| match problem.places.first() {
             _ if problem.level == Level::Drift => (usize::MAX, 1),
             Some(place) if place.file == file && place.line > 0 => (place.line, place.column),

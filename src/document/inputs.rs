@@ -4,7 +4,7 @@ use crate::csl::{Formatted, Request};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::figure::{Drawing, Plot};
 use crate::post::bibliography::Bibliography;
-use crate::post::{Count, Post, Target};
+use crate::post::{Count, Post, Target, Words, capitalized};
 use crate::run::Transcript;
 use katex::ParseError;
 use serde::{Deserialize, Serialize};
@@ -53,11 +53,20 @@ pub struct Reference {
     pub number: String,
 }
 
+impl Reference {
+    /// The name without the number, and with the space before that.
+    pub fn prefix(&self) -> &str {
+        self.name.strip_suffix(&self.number).unwrap_or_default()
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Numbering {
     pub chapter: Option<String>,
     /// Headings have numbers too.
     pub sections: bool,
+    /// What stands before the numbers.
+    pub words: Words,
 }
 
 impl Numbering {
@@ -75,8 +84,14 @@ impl Numbering {
         }
     }
 
-    /// What a reference to `target` reads. A heading with no number gives its words.
-    pub fn reference(&self, target: &Target, href: String) -> Reference {
+    /// What `@label` reads in a post with these `words`. A heading with no number gives its own.
+    pub fn reference(
+        &self,
+        target: &Target,
+        label: &str,
+        href: String,
+        words: &Words,
+    ) -> Reference {
         let is_title = target.heading.as_ref().is_some_and(|heading| heading.level == 0);
         let (kind, number) = match (&self.chapter, target.kind, self.of(target)) {
             (Some(chapter), ..) if is_title => {
@@ -89,6 +104,13 @@ impl Numbering {
                 return Reference { href, name: words.into(), number: words.into() };
             }
         };
-        Reference { href, name: format!("{kind}\u{a0}{number}"), number }
+        let mut prefix = words.prefix(&kind);
+        if label.starts_with(char::is_uppercase) {
+            prefix = capitalized(&prefix);
+        }
+        if !prefix.is_empty() {
+            prefix.push('\u{a0}');
+        }
+        Reference { href, name: prefix + &number, number }
     }
 }

@@ -189,5 +189,8 @@ fn figcaption(out: &mut Writer, Caption { label, content }: &Caption) {
 
 /// "Figure 2.1", on one line.
 pub fn numbered(number: &Number) -> String {
-    format!("{}&nbsp;{}", number.kind, number.value)
+    if number.name.is_empty() {
+        return number.value.clone();
+    }
+    format!("{}&nbsp;{}", escape(&number.name), number.value)
 }

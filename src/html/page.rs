@@ -99,7 +99,7 @@ fn title_parts(document: &Document, options: Options) -> TitleParts {
         } else {
             Vec::new()
         },
-        date_modified: block.date_modified.map(|date| date.long()),
+        date_modified: block.date_modified.clone(),
         doi: block.doi.clone(),
         abstract_title: block.abstract_title.clone(),
         abstract_html: Writer::collect(document, options, |out| {

@@ -9,9 +9,14 @@ const SCROLLER: &str = "<div class=\"table\" tabindex=\"0\">";
 
 /// One that the author typed.
 pub fn typed(out: &mut Writer, table: &Table) {
-    out.markup(&format!("{SCROLLER}<table><thead>"));
-    row(out, "th", &table.head, table);
-    out.markup("</thead><tbody>\n");
+    out.markup(&format!("{SCROLLER}<table>"));
+    // An empty head is how Markdown writes a table that has none.
+    if !table.head.iter().all(Vec::is_empty) {
+        out.markup("<thead>");
+        row(out, "th", &table.head, table);
+        out.markup("</thead>");
+    }
+    out.markup("<tbody>\n");
     body(out, table);
     out.markup("</tbody></table>\n</div>\n");
 }

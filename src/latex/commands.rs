@@ -119,9 +119,11 @@ fn define_if_of_katex(out: &mut Writer, name: &str) {
 fn spell(out: &mut Writer, label: &str, form: ReferenceForm) -> String {
     let Some(reference) = out.inputs.destinations.references.get(label) else { return "?".into() };
     match (references::numbered(out, &reference.href), form) {
-        (Some((name, kind)), ReferenceForm::Name) => format!("\\text{{{kind}~\\ref{{{name}}}}}"),
-        (Some((name, _)), ReferenceForm::Number) => format!("\\ref{{{name}}}"),
-        (Some((name, _)), ReferenceForm::Parenthesized) => format!("\\eqref{{{name}}}"),
+        (Some(name), ReferenceForm::Name) => {
+            format!("\\text{{{}\\ref{{{name}}}}}", references::prefix(out, label))
+        }
+        (Some(name), ReferenceForm::Number) => format!("\\ref{{{name}}}"),
+        (Some(name), ReferenceForm::Parenthesized) => format!("\\eqref{{{name}}}"),
         (None, _) => {
             let words = match form {
                 ReferenceForm::Name => reference.name.clone(),

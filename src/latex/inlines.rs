@@ -69,7 +69,8 @@ fn one(out: &mut Writer, inline: &Inline) -> String {
             let anchor = references::anchor(out, figure.caption.label.id.as_deref());
             let step = figure.caption.label.number.as_ref().map(|number| {
                 let counter = number.kind.to_string().to_lowercase();
-                format!("\\refstepcounter{{{counter}}}{anchor}{}~\\the{counter}: ", number.kind)
+                let name = text::prose(out, &number.name);
+                format!("\\refstepcounter{{{counter}}}{anchor}{name}~\\the{counter}: ")
             });
             let (image, caption) =
                 (graphics::image(out, &figure.image), line(out, &figure.caption.content));

@@ -33,7 +33,8 @@ pub fn paper(inputs: Inputs, fallback_title: &str) -> Paper {
         values[key] = escaped(out, json!(block.statements.get(key)));
     }
     values["doi"] = escaped(out, json!(block.doi));
-    values["date"] = front.date.map(|date| date.long()).into();
+    values["date"] = front.date.map(|date| front.defaults.words.date(date)).into();
+    values["keywords_title"] = text::prose(out, &front.defaults.words.title("Keywords")).into();
     values["keywords"] = block.keywords.iter().map(|keyword| text::prose(out, keyword)).collect();
     values["extra"] = escaped(out, json!(front.defaults.extra));
     values["abstract"] = summary(out).into();
@@ -122,11 +123,23 @@ fn macros(out: &Writer) -> String {
 
 fn preamble(out: &mut Writer) -> String {
     let mut lines = vec!["\\usepackage{docbuild}".to_string(), "\\input{macros}".into()];
-    for kind in &out.statements {
+    let words = &out.inputs.numbering.words;
+    let names = [
+        ("Figure", words.title("Figure")),
+        ("Table", words.title("Table")),
+        ("Listing", words.title("Listing")),
+        ("Abstract", out.inputs.document.title_block.abstract_title.clone()),
+    ];
+    for (english, name) in names.iter().filter(|(english, name)| name != english) {
+        let name = text::prose(out, name);
+        lines.push(format!("\\def\\{}name{{{name}}}", english.to_lowercase()));
+    }
+    for kind in out.statements.clone() {
         let is_claim =
-            ["Theorem", "Lemma", "Corollary", "Proposition", "Conjecture"].contains(&&**kind);
+            ["Theorem", "Lemma", "Corollary", "Proposition", "Conjecture"].contains(&&*kind);
         let style = if is_claim { "plain" } else { "definition" };
-        lines.push(format!("\\providetheorem{{{style}}}{{{}}}{{{kind}}}", kind.to_lowercase()));
+        let name = text::prose(out, &words.title(&kind));
+        lines.push(format!("\\providetheorem{{{style}}}{{{}}}{{{name}}}", kind.to_lowercase()));
     }
     lines.push(format!(
         "\\setcounter{{secnumdepth}}{{{}}}",

@@ -3,9 +3,9 @@
 use super::text;
 use super::writer::Writer;
 use crate::disk;
-use crate::document::CrossReference;
+use crate::document::{CrossReference, Reference};
 use crate::post::latex::ReferenceForm;
-use crate::post::{Kind, urls};
+use crate::post::urls;
 use percent_encoding::percent_decode_str;
 use std::path::Path;
 
@@ -24,28 +24,33 @@ pub fn anchor(out: &mut Writer, id: Option<&str>) -> String {
 }
 
 pub fn cross_reference(out: &mut Writer, reference: &CrossReference) -> String {
-    let Some((name, kind)) = numbered(out, &reference.href) else {
+    let Some(name) = numbered(out, &reference.href) else {
         let words = text::prose(out, &reference.text);
         return link(out, &reference.href, &reference.label, words);
     };
     match (&reference.prefix, reference.form) {
         (Some(prefix), _) => format!("{}~\\ref{{{name}}}", text::prose(out, prefix)),
-        (None, ReferenceForm::Name) => format!("{kind}~\\ref{{{name}}}"),
+        (None, ReferenceForm::Name) => format!("{}\\ref{{{name}}}", prefix(out, &reference.label)),
         (None, ReferenceForm::Number) => format!("\\ref{{{name}}}"),
         (None, ReferenceForm::Parenthesized) => format!("\\eqref{{{name}}}"),
     }
 }
 
-/// The name of the label that `href` leads to and its kind, if LaTeX gives that a number.
-pub fn numbered(out: &mut Writer, href: &str) -> Option<(String, Kind)> {
+/// "Figure~", or the post's word for what has this label.
+pub fn prefix(out: &mut Writer, label: &str) -> String {
+    let reference = out.inputs.destinations.references.get(label);
+    text::prose(out, reference.map_or("", Reference::prefix))
+}
+
+/// The name of the label that `href` leads to, if LaTeX gives that a number.
+pub fn numbered(out: &mut Writer, href: &str) -> Option<String> {
     let target = out.target(&decoded(href.strip_prefix('#')?))?;
     if target.heading.as_ref().is_some_and(|heading| heading.level == 0) {
         return None;
     }
     out.inputs.numbering.of(target)?;
-    let kind = target.kind?;
     out.referenced.insert(target.id.clone());
-    Some((text::name(&target.id), kind))
+    Some(text::name(&target.id))
 }
 
 /// `words` are TeX. `typed` is what the source has of the link.

@@ -32,7 +32,7 @@ pub use model::*;
 pub use problems::{Mistake, Notice, Problems};
 pub use settings::{
     Affiliation, Author, CellOptions, Date, Defaults, Dependency, Fold, FrontMatter, OutputMode,
-    html_settings, read_settings, unsupported,
+    Words, html_settings, read_settings, unsupported,
 };
 pub use snippet::Snippet;
 pub use syntax::{latex, rust, tex, urls, yaml};

@@ -8,7 +8,6 @@ use super::private::FileId;
 use super::settings::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::disk::folded;
-use crate::document::Numbering;
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -102,10 +101,8 @@ impl Catalog {
                     // The front page is a preface, and has no number.
                     if post.slug != "index" && !post.outline.draft {
                         last = post.outline.chapter.clone().unwrap_or_else(|| following(&last));
-                        post.numbering = Numbering {
-                            chapter: Some(last.clone()),
-                            sections: post.outline.number_sections.unwrap_or(true),
-                        };
+                        post.numbering.chapter = Some(last.clone());
+                        post.numbering.sections = post.outline.number_sections.unwrap_or(true);
                     }
                 }
             }

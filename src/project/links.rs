@@ -276,7 +276,7 @@ impl<'a> Resolver<'a> {
             return Err(error.suggest(&label, self.catalog.labels.keys().map(String::as_str)));
         };
         let href = format!("{}#{}", self.page_of(post, reference)?, encode(&target.id));
-        Ok(post.numbering.reference(target, href))
+        Ok(post.numbering.reference(target, &reference.to, href, &self.post.numbering.words))
     }
 
     fn href(&self, in_site: &str) -> String {

@@ -9,7 +9,7 @@ use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::disk::{self, Digest};
 use crate::document::Numbering;
-use crate::post::{Kind, Link, Notice, Post, Target, label_kind, urls};
+use crate::post::{Kind, Link, Notice, Post, Target, Words, label_kind, urls};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -25,6 +25,7 @@ pub struct Outline {
     pub draft: bool,
     pub(super) chapter: Option<String>,
     pub(super) number_sections: Option<bool>,
+    words: Words,
     pub targets: Vec<Target>,
     pub links: Vec<Link>,
     pub references: Vec<Link>,
@@ -201,6 +202,7 @@ impl Outline {
         Numbering {
             chapter: self.chapter.clone(),
             sections: self.number_sections.unwrap_or(by_default),
+            words: self.words.clone(),
         }
     }
 
@@ -219,6 +221,7 @@ impl Outline {
                 .chain(Group::channel(&post.front))
                 .map(|group| group.path)
                 .collect(),
+            words: post.front.defaults.words.clone(),
             targets: post.targets.clone(),
             links: post.links.clone(),
             references: post.references.clone(),

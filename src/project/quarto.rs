@@ -1,8 +1,12 @@
-//! `_quarto.yml`, of which docbuild takes only what keeps something off the site.
+//! `_quarto.yml`, of which docbuild takes only what keeps something off the site, or changes
+//! the words and numbers of a post.
 
 use crate::diagnostic::{Place, Result, Span};
 use crate::post::yaml::{self, Field};
 use crate::post::{FrontMatter, OutputMode, Problems, Snippet, html_settings, unsupported};
+
+const FOR_WORDS_AND_NUMBERS: [&str; 6] =
+    ["lang", "language", "crossref", "number-sections", "number-depth", "eval"];
 
 /// Hides in `front` what the file hides, and returns the paths that it lists as drafts.
 pub fn read(front: &mut FrontMatter, problems: &mut Problems) -> Vec<(String, Place)> {
@@ -16,7 +20,11 @@ pub fn read(front: &mut FrontMatter, problems: &mut Problems) -> Vec<(String, Pl
         let settings =
             if is_section && field.is_mapping() { field.nested(problems) } else { vec![field] };
         for setting in settings {
-            let result = hidden.set(&setting, problems);
+            let result = if FOR_WORDS_AND_NUMBERS.contains(&setting.key.as_str()) {
+                front.defaults.set(&setting, &[], problems)
+            } else {
+                hidden.set(&setting, problems)
+            };
             problems.ok_or_report(result);
         }
     }

@@ -32,7 +32,7 @@ impl Settings {
         let yaml = Snippet::new(&source.text, 0);
         read_settings(&yaml, &mut problems, |field, problems| settings.set(field, problems));
         if !problems.found.is_empty() {
-            return Err(problems.found);
+            return Err(problems.into_diagnostics());
         }
         Ok(Settings { notices: problems.into_diagnostics(), ..settings })
     }

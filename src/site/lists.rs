@@ -6,7 +6,7 @@ use super::writer::SiteWriter;
 use crate::diagnostic::Result;
 use crate::disk::Digest;
 use crate::document::search::Section;
-use crate::post::Date;
+use crate::post::{Date, Words};
 use crate::project::Group;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -70,9 +70,9 @@ impl ListEntry {
     }
 }
 
-impl From<Date> for Dated {
-    fn from(date: Date) -> Self {
-        Dated { iso: date.iso(), long: date.long() }
+impl Dated {
+    pub fn new(date: Date, words: &Words) -> Self {
+        Dated { iso: date.iso(), long: words.date(date) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::downloads::Download;
 use super::globals::merged;
-use super::lists::{Card, ListEntry};
+use super::lists::{Card, Dated, ListEntry};
 use super::publish::{Destination, SiteFile};
 use super::writer::SiteWriter;
 use crate::diagnostic::Result;
@@ -163,7 +163,7 @@ fn card(source: &PostSource, parts: &mut PageParts) -> Card {
         title_html: parts.card_title_html.clone(),
         summary: parts.summary.clone(),
         summary_html: parts.card_summary_html.clone(),
-        date: post.front.date.map(Into::into),
+        date: post.front.date.map(|date| Dated::new(date, &post.front.defaults.words)),
         authors: post.front.defaults.author_names(),
         tags: Group::tags(&post.front),
         channel: Group::channel(&post.front),
@@ -177,7 +177,11 @@ fn card(source: &PostSource, parts: &mut PageParts) -> Card {
 fn values(post: &Post, card: &Card, parts: &PageParts, checks: &Checks) -> Value {
     let defaults = &post.front.defaults;
     let title_id = post.title_target.map(|target| &post.targets[target].id);
-    let rest = json!({ "extra": defaults.extra, "lang": defaults.lang, "title_id": title_id });
+    let words = ["Chapter", "Appendix", "Keywords", "Modified"]
+        .map(|english| (english.to_lowercase(), defaults.words.title(english)));
+    let rest = json!({
+        "extra": defaults.extra, "lang": defaults.lang, "title_id": title_id, "words": Value::from_iter(words),
+    });
     let mut values = json!({ "checks": checks });
     values["page"] = merged([json!(defaults.extra), json!(card), json!(parts), rest]);
     values

@@ -270,10 +270,13 @@ impl<'a> BlockResolver<'a> {
                 Caption { label: std::mem::take(&mut label), content: std::mem::take(&mut title) };
             content = vec![Block::Float(Float { caption, content })];
         }
+        let words = &self.inlines.inputs.numbering.words;
         let kind = match (&div.kind, label.number) {
             (DivKind::Statement, Some(number)) => FrameKind::Statement(number),
-            (DivKind::Callout(name), number) => FrameKind::Callout { name: name.clone(), number },
-            (DivKind::Proof(name), _) => FrameKind::Proof(name.clone()),
+            (DivKind::Callout(name), number) => {
+                FrameKind::Callout { name: words.title(name), number }
+            }
+            (DivKind::Proof(name), _) => FrameKind::Proof(words.title(name)),
             (DivKind::File, _) => FrameKind::File,
             _ => FrameKind::Group,
         };

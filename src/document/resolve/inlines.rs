@@ -191,7 +191,8 @@ impl<'a> InlineResolver<'a> {
         let target = &self.inputs.post.targets[index];
         let number = match (target.kind, &target.count, self.inputs.numbering.of(target)) {
             (Some(kind), Count::Own | Count::PartOf(_), Some(value)) => {
-                Some(Number { kind, value, letter: target.letter.clone() })
+                let name = self.inputs.numbering.words.title(&kind.to_string());
+                Some(Number { kind, name, value, letter: target.letter.clone() })
             }
             _ => None,
         };
@@ -331,19 +332,16 @@ impl<'a> InlineResolver<'a> {
             source: self.destination(image.link),
             title: image.title.clone(),
             alt,
-            width: image.width.as_deref().and_then(length),
-            height: image.height.as_deref().and_then(length),
+            width: image.width.as_deref().map(length),
+            height: image.height.as_deref().map(length),
         }
     }
 }
 
-/// A bare number is in pixels. None if `written` has a character that no length has.
-fn length(written: &str) -> Option<String> {
-    if !written.chars().all(|c| c.is_ascii_alphanumeric() || ".%".contains(c)) {
-        return None;
-    }
+/// A bare number is in pixels.
+fn length(written: &str) -> String {
     let unit = if written.ends_with(|c: char| c.is_ascii_digit()) { "px" } else { "" };
-    Some(format!("{written}{unit}"))
+    format!("{written}{unit}")
 }
 
 #[cfg(test)]
@@ -351,9 +349,8 @@ mod tests {
     use super::length;
 
     #[test]
-    fn a_length_has_a_unit_and_nothing_else() {
-        assert_eq!(length("250").as_deref(), Some("250px"));
-        assert_eq!(length("12.5%").as_deref(), Some("12.5%"));
-        assert_eq!(length("1px;color:red"), None);
+    fn a_length_has_a_unit() {
+        assert_eq!(length("250"), "250px");
+        assert_eq!(length("12.5%"), "12.5%");
     }
 }

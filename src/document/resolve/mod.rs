@@ -52,13 +52,13 @@ pub fn resolve(inputs: Inputs) -> (Document, Vec<Diagnostic>) {
 
     let defaults = &post.front.defaults;
     let contents = Contents {
-        title: defaults.toc_title.clone().unwrap_or("Contents".into()),
+        title: defaults.toc_title.clone().unwrap_or_else(|| defaults.words.title("Contents")),
         depth: defaults.toc_depth.unwrap_or(3),
         headings: if defaults.toc == Some(false) { Vec::new() } else { contents },
     };
     let references = ReferenceList {
         is_placed: has_placed_references,
-        title: defaults.citing.title.clone().unwrap_or("References".into()),
+        title: defaults.citing.title.clone().unwrap_or_else(|| defaults.words.title("References")),
         works: references::list(&inlines.citations, &mut inlines.typesetter),
     };
 
@@ -86,13 +86,13 @@ pub fn resolve(inputs: Inputs) -> (Document, Vec<Diagnostic>) {
 
 fn title_block(resolver: &mut BlockResolver) -> TitleBlock {
     let post = resolver.inlines.inputs.post;
-    let front = &post.front;
+    let (front, words) = (&post.front, &post.front.defaults.words);
     TitleBlock {
         subtitle: resolver.inlines.resolve(&post.subtitle),
         authors: front.defaults.authors.clone(),
-        date_modified: front.date_modified,
+        date_modified: front.date_modified.map(|date| words.date(date)),
         doi: front.doi.clone(),
-        abstract_title: front.abstract_title.clone().unwrap_or("Abstract".into()),
+        abstract_title: front.abstract_title.clone().unwrap_or_else(|| words.title("Abstract")),
         // Blocks come last, since they take in the footnotes of the lines above.
         abstract_: resolver.blocks(&post.abstract_),
         keywords: front.keywords.clone(),

@@ -87,7 +87,7 @@ impl<'a> Host<'a> {
         }
         let mut labelled = post.targets.iter().filter(|it| it.labelled && it.kind.is_some());
         let target = labelled.find(|target| target.id.eq_ignore_ascii_case(label))?;
-        Some(numbering.reference(target, url::fragment(&target.id)))
+        Some(numbering.reference(target, label, url::fragment(&target.id), &numbering.words))
     }
 }
 

@@ -6,7 +6,7 @@ use super::computed::Computed;
 use super::inline::{Formula, Inline};
 use crate::diagnostic::Span;
 use crate::figure::{Drawing, Plot};
-use crate::post::{Author, Date};
+use crate::post::Author;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ pub struct Document {
 pub struct TitleBlock {
     pub subtitle: Vec<Inline>,
     pub authors: Vec<Author>,
-    pub date_modified: Option<Date>,
+    pub date_modified: Option<String>,
     pub doi: Option<String>,
     pub abstract_title: String,
     pub abstract_: Vec<Block>,

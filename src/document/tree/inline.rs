@@ -97,6 +97,8 @@ pub struct Label {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Number {
     pub kind: Kind,
+    /// "Figure", or the post's word for that.
+    pub name: String,
     /// "2.1", or "2.1 (a)" for a part.
     pub value: String,
     /// "a", which is all that the caption of a part shows.

@@ -69,6 +69,8 @@ impl Layout {
 
     fn or_hint(key: &str, value: &str) -> Result<Layout, &'static str> {
         if key == "layout" {
+            // Quarto's visual editor escapes the brackets.
+            let value = &value.replace('\\', "");
             let rows = serde_json::from_str::<Vec<Vec<f64>>>(value)
                 .or_else(|_| serde_json::from_str(value).map(|row| vec![row]))
                 .unwrap_or_default();

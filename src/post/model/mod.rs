@@ -13,7 +13,7 @@ pub use attributes::{Attributes, Layout, Styling};
 pub use cell::{Cell, Role};
 pub use list::ListStyle;
 pub use mention::{Locator, Mentioned};
-pub use names::{UniqueNames, slugify};
+pub use names::{UniqueNames, capitalized, slugify};
 pub use node::*;
 pub use post::{Post, Step};
 pub use target::{Count, Heading, Kind, Target, label_kind};

@@ -10,6 +10,11 @@ pub fn slugify(words: &str) -> String {
     slug.trim_matches(['-', '_']).to_lowercase()
 }
 
+pub fn capitalized(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Hands out names that differ from each other, in any letter case.
 #[derive(Default)]
 pub struct UniqueNames {

@@ -1,7 +1,6 @@
 //! Quotes that are boxes: GitHub's `> [!NOTE]`, and Obsidian's `> [!tip]- Title`.
 
-use super::boxes::capitalized;
-use crate::post::model::{Div, DivKind, Node, Prose, Styling};
+use crate::post::model::{Div, DivKind, Node, Prose, Styling, capitalized};
 use pulldown_cmark::{BlockQuoteKind, Event, Tag, TagEnd};
 
 /// The nodes before the title: the starts of the quote and the paragraph, `[`, `!name` and `]`.

@@ -4,7 +4,7 @@ use super::builder::{ParseInline, PostBuilder};
 use super::hidden::{Checkpoint, Macros};
 use super::unused;
 use crate::diagnostic::{Span, near_miss};
-use crate::post::model::{Attributes, Div, DivKind, Kind, Layout, Prose};
+use crate::post::model::{Attributes, Div, DivKind, Kind, Layout, Prose, capitalized};
 use crate::post::scan::{attributes, condition};
 use crate::post::{Problems, Snippet};
 use std::ops::Range;
@@ -70,11 +70,6 @@ fn kind_of(attributes: &mut Attributes, numbered: Option<Kind>) -> DivKind {
         _ if attributes.id.as_deref() == Some("refs") => DivKind::References,
         _ => DivKind::Group,
     }
-}
-
-pub fn capitalized(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn take_layout(attributes: &mut Attributes, problems: &mut Problems) -> Option<Layout> {

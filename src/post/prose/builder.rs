@@ -1,10 +1,11 @@
 //! A post while it is being read.
 
-use super::{Footnotes, numbering, reference_list};
+use super::{Footnotes, leftovers, numbering, reference_list};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::post::limits::{MAX_CELLS, MAX_VALUES};
 use crate::post::model::{Attributes, Count, Kind, Link, Node, Post, Prose, Target, label_kind};
 use crate::post::settings::{FrontMatter, unsupported};
+use crate::post::syntax::markdown::Dialect;
 use crate::post::{Problems, Snippet};
 
 /// Parses a caption or a title. The parser passes itself as this to the constructs that hold one.
@@ -35,6 +36,10 @@ impl<'a> PostBuilder<'a> {
         }
     }
 
+    pub fn dialect(&self) -> Dialect {
+        Dialect::of_file(&self.problems.source.name)
+    }
+
     /// Checks and numbers what needs the whole post.
     pub fn finish(mut self) -> (Post, Vec<Diagnostic>) {
         self.footnotes.refuse_marks_of_hidden_texts(&mut self.problems);
@@ -44,6 +49,9 @@ impl<'a> PostBuilder<'a> {
         reference_list::place(&mut self.post);
         numbering::refuse_duplicate_labels(&self.post.targets, &mut self.problems);
         numbering::name_headings(&mut self.post.targets);
+        if self.dialect() == Dialect::Pandoc {
+            leftovers::link_to_headings(&mut self);
+        }
         numbering::number(&mut self.post.targets, self.post.front.defaults.number_depth);
         self.post.notices = self.problems.notices;
         (self.post, self.problems.found)
@@ -55,12 +63,17 @@ impl<'a> PostBuilder<'a> {
             let Node::Attributes(attributes) = node else { continue };
             let is_label = attributes.id.as_deref().and_then(label_kind).is_some()
                 || attributes.text.starts_with('\\');
+            let hint = "put it straight after a heading, an image, a displayed formula, \
+                        a table's caption, a `[span]` or a `:::`";
             if is_label
                 || attributes.classes.iter().any(|class| unsupported::is_hiding_class(class))
             {
-                let hint = "put it straight after a heading, an image, a displayed formula, \
-                        a table's caption, a `[span]` or a `:::`";
                 self.problems.add(attributes.span, "this belongs to nothing", hint);
+            } else if attributes.text.contains(['#', '.', '"']) || self.dialect() == Dialect::Pandoc
+            {
+                let message =
+                    format!("`{}` belongs to nothing, and is shown as text", attributes.text);
+                self.problems.notice(attributes.span, message, hint);
             }
         }
     }

@@ -13,6 +13,9 @@ use crate::post::{Problems, Snippet};
 use pulldown_cmark::Event;
 use std::ops::Range;
 
+/// Blocks that mdBook's preprocessors turn into boxes and diagrams.
+const OF_PREPROCESSORS: [&str; 4] = ["admonish", "mermaid", "plantuml", "bob"];
+
 /// The words after a fence, without their condition.
 pub struct Info {
     words: String,
@@ -78,6 +81,14 @@ pub fn parse(
             return pseudocode(code, &info.attributes, parse_inline, builder);
         }
         Ok(Fence::Listing(language)) => {
+            if OF_PREPROCESSORS.contains(&language.as_str())
+                && !builder.is_hiding
+                && !info.is_hidden
+            {
+                let message = format!("a `{language}` block is shown as code");
+                let hint = "write a callout or link to an image, or mark the block as `text`";
+                builder.problems.notice(block, message, hint);
+            }
             vec![Node::Listing { language, code: shown_lines(&code.text, &mut info.attributes) }]
         }
         Ok(Fence::Maths) => {

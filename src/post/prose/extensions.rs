@@ -5,11 +5,11 @@ use super::hidden::Macros;
 use super::parser::{Parser, parse_inline};
 use super::tokens::{self, Bars};
 use super::{algorithms, labels, mention, spans};
-use crate::post::model::{Attributes, Div, DivKind, Node};
+use crate::post::model::{Attributes, Div, DivKind, Node, label_kind};
 use crate::post::scan::{Token, TokenKind, attributes, condition};
 use crate::post::settings::unsupported::no_effect;
 use crate::post::syntax::latex;
-use crate::post::syntax::markdown::{quote_depth, unquoted};
+use crate::post::syntax::markdown::{quote_depth, unquoted, without_escapes};
 use pulldown_cmark::{Event, Tag};
 use std::ops::Range;
 
@@ -49,10 +49,25 @@ impl Parser<'_, '_> {
                 self.nodes.push(Node::LinkEnd);
             }
             TokenKind::Text(words) => self.push_text(words),
+            TokenKind::Doubtful { hint } => {
+                let shown = without_escapes(&text.slice(range)).text;
+                if !self.builder.is_hiding {
+                    self.builder.problems.notice(
+                        span,
+                        format!("`{written}` is shown as text"),
+                        hint,
+                    );
+                }
+                self.push_text(&shown);
+            }
+            TokenKind::LineBreak => self.push(Event::HardBreak),
             TokenKind::Script => {
                 let tag = if written.starts_with('^') { Tag::Superscript } else { Tag::Subscript };
                 self.push(Event::Start(tag.clone()));
-                self.push_text(&written[1..written.len() - 1]);
+                self.nodes.extend(parse_inline(
+                    &text.slice(range.start + 1..range.end - 1),
+                    self.builder,
+                ));
                 self.push(Event::End(tag.to_end()));
             }
             TokenKind::Attributes => self.attributes(range),
@@ -154,8 +169,19 @@ impl Parser<'_, '_> {
         match self.brackets.take_span(range.start) {
             Some(start) if attributes.has_class("hidden") => self.hide_since(start, Macros::Kept),
             Some(start) => spans::enclose(&mut self.nodes, start.nodes, attributes, self.builder),
+            None if self.is_anchor(&attributes) => {
+                spans::add_anchor(&mut self.nodes, attributes, self.builder)
+            }
             None => labels::attach(attributes, &mut self.nodes, self.open_images > 0, self.builder),
         }
+    }
+
+    /// Whether they give a plain id to a link or to code. In a heading, the id is the heading's.
+    fn is_anchor(&self, attributes: &Attributes) -> bool {
+        let parent = self.open.last().and_then(|&start| self.nodes.get(start));
+        attributes.id.as_deref().is_some_and(|id| label_kind(id).is_none())
+            && matches!(self.nodes.last(), Some(Node::LinkEnd | Node::Markdown(Event::Code(_))))
+            && !matches!(parent, Some(Node::Markdown(Event::Start(Tag::Heading { .. }))))
     }
 
     /// Hides the span before these attributes, or shows it without its condition.

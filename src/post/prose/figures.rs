@@ -8,6 +8,19 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 pub fn take_attributes(image: &mut Image, mut attributes: Attributes, builder: &mut PostBuilder) {
     image.is_figure |= attributes.pairs.iter().any(|(key, _)| key.starts_with("fig-"));
     image.is_in_margin = attributes.take_margin();
+    for key in ["width", "height"] {
+        let is_length =
+            |value: &str| value.chars().all(|c| c.is_ascii_alphanumeric() || ".%".contains(c));
+        if !attributes.get(key).is_none_or(is_length) {
+            attributes.take(key);
+            let message = format!("this `{key}` has no effect in docbuild");
+            builder.problems.notice(
+                attributes.span,
+                message,
+                "write it as `50%`, `300px` or `8cm`",
+            );
+        }
+    }
     let mut take = |key| attributes.take(key).map(|value| value.text);
     image.own_alt = take("fig-alt").or_else(|| take("alt"));
     (image.width, image.height) = (take("width"), take("height"));

@@ -4,6 +4,7 @@ use super::PostBuilder;
 use super::parser::{parse_blocks, parse_inline};
 use crate::post::Snippet;
 use crate::post::model::{Node, Post};
+use crate::post::syntax::markdown::Dialect;
 use pulldown_cmark::Event;
 
 pub fn parse_header(builder: &mut PostBuilder) {
@@ -22,8 +23,16 @@ pub fn parse_header(builder: &mut PostBuilder) {
     }
     match builder.post.front.title.take() {
         Some(title) => builder.post.title = parse_inline(&title, builder),
+        None if builder.dialect() == Dialect::Pandoc && has_several_chapters(&builder.post) => {}
         None => promote_first_heading(&mut builder.post),
     }
+}
+
+/// Then the first is counted with the others, and is no title.
+fn has_several_chapters(post: &Post) -> bool {
+    let headings = post.targets.iter().filter_map(|target| target.heading.as_ref());
+    headings.filter(|heading| heading.level == 1 && !heading.unnumbered).count() > 1
+        && post.front.defaults.number_sections == Some(true)
 }
 
 /// A `#` heading that comes before all others is the title, and leaves the body.

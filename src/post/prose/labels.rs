@@ -10,7 +10,7 @@ use pulldown_cmark::{Event, Tag};
 /// Gives attributes to the image, link, code or display formula before them. With none, they stay
 /// a node.
 pub fn attach(
-    attributes: Attributes,
+    mut attributes: Attributes,
     nodes: &mut Prose,
     is_in_image: bool,
     builder: &mut PostBuilder,
@@ -26,6 +26,8 @@ pub fn attach(
             figures::take_attributes(image, attributes, builder);
         }
         [.., Node::LinkEnd | Node::Markdown(Event::Code(_))] if is_adjacent && !has_id => {
+            // Pandoc writes these itself, after an address in angle brackets.
+            attributes.classes.retain(|class| class != "uri" && class != "email");
             unused::report(&attributes, builder);
         }
         [.., Node::Formula(formula)] if formula.display && has_id => {
@@ -58,6 +60,13 @@ pub fn end_heading(
     let mut content = nodes.split_off(start + 1);
     nodes.pop();
     let mut attributes = take_attributes(&mut content);
+    // Markdown takes a closing `##` off only at the very end, and not before attributes.
+    if !attributes.text.is_empty()
+        && let Some(Node::Markdown(Event::Text(words))) = content.last_mut()
+        && let Some(bare) = words.trim_end_matches('#').strip_suffix(' ')
+    {
+        *words = bare.to_string().into();
+    }
     let (unnumbered, unlisted) =
         (attributes.take_class("unnumbered"), attributes.take_class("unlisted"));
     unused::report(&attributes, builder);

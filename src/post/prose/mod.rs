@@ -18,6 +18,7 @@ mod hidden;
 mod html;
 mod inline;
 mod labels;
+mod leftovers;
 mod line_blocks;
 mod mention;
 mod numbering;

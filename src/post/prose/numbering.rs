@@ -31,8 +31,9 @@ pub fn name_headings(targets: &mut [Target]) {
 
 /// Numbers the sections as `2.1`, down to `depth`, and each other kind by a count of its own.
 pub fn number(targets: &mut [Target], depth: Option<usize>) {
-    let levels = targets.iter().filter_map(|target| target.heading.as_ref());
-    let top = levels.map(|heading| heading.level).filter(|&level| level > 0).min().unwrap_or(1);
+    let headings = targets.iter().filter_map(|target| target.heading.as_ref());
+    let counted = headings.filter(|heading| heading.level > 0 && !heading.unnumbered);
+    let top = counted.map(|heading| heading.level).min().unwrap_or(1);
     let mut sections: Vec<usize> = Vec::new();
     let (mut counts, mut parts) = (HashMap::new(), HashMap::new());
     for index in 0..targets.len() {

@@ -5,11 +5,13 @@ use super::code_block::{self, Info};
 use super::hidden::{Checkpoint, Macros};
 use super::spans::{self, Brackets};
 use super::tables::Tables;
-use super::{PostBuilder, alerts, figures, footnotes, html, inline, labels, line_blocks};
+use super::{
+    PostBuilder, alerts, figures, footnotes, html, inline, labels, leftovers, line_blocks,
+};
 use crate::post::limits::MAX_NESTING;
 use crate::post::model::{Image, Node, Prose};
 use crate::post::scan::{self, Masked, Token, TokenKind, markers};
-use crate::post::syntax::markdown;
+use crate::post::syntax::markdown::{self, Dialect};
 use crate::post::{Snippet, settings};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, OffsetIter, Tag, TagEnd};
 use std::iter::Peekable;
@@ -18,7 +20,7 @@ use std::ops::Range;
 /// The body of a post.
 pub fn parse_blocks(text: &Snippet, builder: &mut PostBuilder) -> Prose {
     let respelt = markers::respelt(&text.text);
-    let tokens = scan::scan(&text.text, &text.text, &respelt);
+    let tokens = scan::scan(&text.text, &text.text, &respelt, builder.dialect());
     let masked = Masked::new(&respelt, &tokens);
     settings::refuse_settings_in_prose(text, &masked.text, &mut builder.problems);
     Parser::new(text, &masked, tokens, builder).run()
@@ -29,7 +31,7 @@ pub fn parse_inline(text: &Snippet, builder: &mut PostBuilder) -> Prose {
     let line = inline::as_paragraph(text);
     // Markdown sees one line, but a formula keeps its breaks, which end TeX's comments.
     let joined = line.text.replace('\n', " ");
-    let tokens = scan::scan(&joined, &line.text, &joined);
+    let tokens = scan::scan(&joined, &line.text, &joined, builder.dialect());
     let masked = Masked::new(&joined, &tokens);
     inline::paragraph_content(Parser::new(&line, &masked, tokens, builder).run())
 }
@@ -86,7 +88,7 @@ impl<'p, 's> Parser<'p, 's> {
             }
             match event {
                 Event::Start(Tag::CodeBlock(kind)) => self.code_block(&kind, range),
-                Event::Start(Tag::HtmlBlock) => self.html_block(),
+                Event::Start(Tag::HtmlBlock) => self.html_block(range),
                 event => self.event(event, range),
             }
         }
@@ -186,14 +188,22 @@ impl<'p, 's> Parser<'p, 's> {
                     && !line_blocks::take_paragraph(&mut self.nodes, start, &self.text.text[range])
                 {
                     // Outside Quarto's files and boxes, an image's text is only its alternative.
-                    let is_quartos =
-                        self.builder.problems.source.name.to_lowercase().ends_with(".qmd");
-                    let is_implicit = is_quartos || self.boxes.any_holds_figures();
+                    let is_implicit =
+                        self.builder.dialect() == Dialect::Pandoc || self.boxes.any_holds_figures();
                     figures::end_paragraph(&mut self.nodes, start, is_implicit);
                 }
             }
-            TagEnd::TableRow if self.text.text[range].starts_with(": ") => {
-                self.tables.take_caption_row(&mut self.nodes, start);
+            TagEnd::TableCell => {
+                self.tables.cell_end = range.end;
+                self.push(Event::End(tag));
+            }
+            TagEnd::TableRow => {
+                self.tables.refuse_surplus(self.text, range.end, self.builder);
+                if self.text.text[range].starts_with(": ") {
+                    self.tables.take_caption_row(&mut self.nodes, start);
+                } else {
+                    self.push(Event::End(tag));
+                }
             }
             TagEnd::Table => {
                 self.push(Event::End(tag));
@@ -220,6 +230,9 @@ impl<'p, 's> Parser<'p, 's> {
     }
 
     fn words(&mut self, words: &str, range: Range<usize>) {
+        if !self.tables.is_in_table {
+            leftovers::report(self.text, &self.masked.text, range.start, self.builder);
+        }
         let mut from = range.start;
         while let Some(token) = self.next_token_before(range.end) {
             self.push_text(&self.text.text[from..token.range.start.max(from)]);
@@ -262,7 +275,8 @@ impl<'p, 's> Parser<'p, 's> {
     }
 
     /// Formulas, values and boxes work between the tags too.
-    fn html_block(&mut self) {
+    fn html_block(&mut self, range: Range<usize>) {
+        html::refuse_markdown(self.text, &self.masked.text, range, self.builder);
         let mut html = Snippet::default();
         while let Some((Event::Html(_) | Event::Text(_), line)) = self.events.next() {
             let mut from = line.start;

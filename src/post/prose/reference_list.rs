@@ -15,7 +15,8 @@ pub fn place(post: &mut Post) {
         _ => false,
     });
     let Some(heading) = &mut post.targets[target].heading else { return };
-    let is_named = ["references", "bibliography"].contains(&&*heading.words.to_lowercase());
+    let names = ["References", "Bibliography", &post.front.defaults.words.title("References")];
+    let is_named = names.iter().any(|name| name.to_lowercase() == heading.words.to_lowercase());
     let citing = &post.front.defaults.citing;
     let has_works = (cites || !citing.nocite.is_empty()) && !citing.bibliography.is_empty();
     heading.unnumbered |= is_named || own_box.is_some() || has_works;

@@ -2,7 +2,7 @@
 
 use super::hidden::Checkpoint;
 use super::{PostBuilder, unused};
-use crate::post::model::{Attributes, Node, Prose, TextSpan, TextStyle};
+use crate::post::model::{Attributes, Node, Prose, Styling, TextSpan, TextStyle};
 use pulldown_cmark::Event;
 use std::ops::Range;
 
@@ -111,6 +111,15 @@ pub fn enclose(
     nodes[start] = Node::SpanStart(TextSpan { styles, target, is_in_margin, styling });
     nodes.pop();
     nodes.push(Node::SpanEnd);
+}
+
+/// Adds an empty span, which has the id of `attributes`.
+pub fn add_anchor(nodes: &mut Prose, attributes: Attributes, builder: &mut PostBuilder) {
+    let target = builder.add_anchor_of(&attributes);
+    unused::report(&attributes, builder);
+    let span =
+        TextSpan { styles: Vec::new(), target, is_in_margin: false, styling: Styling::default() };
+    nodes.extend([Node::SpanStart(span), Node::SpanEnd]);
 }
 
 /// Makes a footnote of the nodes after the `[` at `start`, and takes away the `^` before that.

@@ -1,6 +1,7 @@
 //! A table's caption: `: Words {#tbl-x}` above it, below it, or as its last row.
 
 use super::{PostBuilder, labels, unused};
+use crate::post::Snippet;
 use crate::post::model::{Node, Prose};
 use pulldown_cmark::{Event, TagEnd};
 use std::ops::Range;
@@ -9,6 +10,8 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Tables {
     pub is_in_table: bool,
+    /// Where in the text the latest cell ends.
+    pub cell_end: usize,
     /// The caption of the table that is being read.
     caption: Option<Prose>,
     /// The latest table, if it has no caption yet.
@@ -25,6 +28,23 @@ impl Tables {
             && paragraph.end == nodes.len()
         {
             self.caption = Some(take_caption(nodes, paragraph.start));
+        }
+    }
+
+    /// Markdown drops the cells of a row that its head has no columns for.
+    pub fn refuse_surplus(&self, text: &Snippet, row_end: usize, builder: &mut PostBuilder) {
+        let is_frame = |c: char| c == '|' || c.is_whitespace();
+        let rest = text.text[self.cell_end.min(row_end)..row_end].trim_start_matches(is_frame);
+        let (start, surplus) = (row_end - rest.len(), rest.trim_end_matches(is_frame));
+        let is_comment = surplus.starts_with("<!--") && surplus.ends_with("-->");
+        if !surplus.is_empty() && !is_comment && !builder.is_hiding {
+            let hint =
+                "add a column to the head and its rule, or write `\\|` for a bar within a cell";
+            builder.problems.add(
+                text.span(start..start + surplus.len()),
+                "this row has more cells than the table has columns",
+                hint,
+            );
         }
     }
 

@@ -65,10 +65,9 @@ pub fn formula_of(
 /// The nodes of a `\ref{x}` or the like that is `written` in prose.
 pub fn reference(written: &str, span: Span, builder: &mut PostBuilder) -> Vec<Node> {
     let text = |words: &'static str| Node::Markdown(Event::Text(words.into()));
-    let command = written.trim_start_matches('~');
-    let mut nodes = if command == written { Vec::new() } else { vec![text("\u{a0}")] };
+    let mut nodes = Vec::new();
     let latex::Reference { labels, form, .. } =
-        latex::reference_at(command, 0).expect("the scanner saw one");
+        latex::reference_at(written, 0).expect("the scanner saw one");
     for (index, label) in labels.iter().enumerate() {
         if index > 0 {
             nodes.push(text(if index + 1 == labels.len() { " and " } else { ", " }));

@@ -17,6 +17,13 @@ pub fn length(text: &str) -> Option<usize> {
     ALL.find(text).map(|found| found.end())
 }
 
+/// Whether `text` starts as attributes do, however it goes on.
+pub fn seem_to_start(text: &str) -> bool {
+    static START: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^\{ *(?:[#.]\w|[\w.-]+ *=)").unwrap());
+    START.is_match(text)
+}
+
 pub fn parse(text: &Snippet, range: Range<usize>) -> Attributes {
     static ONE: LazyLock<Regex> = LazyLock::new(|| Regex::new(ATTRIBUTE).unwrap());
     let written = &text.text[range.clone()];

@@ -1,9 +1,10 @@
 //! LaTeX's commands and Quarto's shortcodes, where they stand in prose.
 
 use super::layout::Layout;
+use super::typography::ends_path;
 use super::{FormulaToken, Token, TokenKind};
 use crate::post::syntax::latex::{self, definitions};
-use crate::post::syntax::markdown::{first_line, starts_line};
+use crate::post::syntax::markdown::{Dialect, first_line, starts_line};
 use regex_lite::Regex;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -13,10 +14,19 @@ use std::sync::LazyLock;
 const SPACING: &str = "noindent indent bigskip medskip smallskip vspace hspace vfill hfill \
     centering raggedright nopagebreak sloppy FloatBarrier allowdisplaybreaks maketitle \
     tableofcontents listoffigures listoftables onehalfspacing doublespacing singlespacing qed \
-    qedhere";
+    qedhere justify raggedleft pagenumbering thispagestyle pagestyle newpage clearpage \
+    cleardoublepage pagebreak";
 
-const WORDS: [(&str, &str); 4] =
-    [("ldots", "…"), ("dots", "…"), ("LaTeX", "LaTeX"), ("TeX", "TeX")];
+#[rustfmt::skip]
+const WORDS: [(&str, &str); 16] = [
+    ("ldots", "…"), ("dots", "…"), ("LaTeX", "LaTeX"), ("TeX", "TeX"), ("S", "§"), ("P", "¶"),
+    ("dag", "†"), ("ddag", "‡"), ("copyright", "©"), ("pounds", "£"), ("textdegree", "°"),
+    ("textendash", "–"), ("textemdash", "—"), ("textbackslash", "\\"), ("textasciitilde", "~"),
+    ("quad", "\u{2003}"),
+];
+
+const OF_ANY_COMMAND: &str =
+    "write what it stands for, put maths between dollars, or put it in backticks to show it";
 
 /// Commands with an argument whose meaning would be lost, and what to write for them.
 const UNSUPPORTED: [(&str, &str); 9] = [
@@ -35,7 +45,10 @@ const UNSUPPORTED: [(&str, &str); 9] = [
 ];
 
 /// The same for those that have no argument.
-const UNSUPPORTED_SWITCHES: [(&str, &str); 3] = [
+const UNSUPPORTED_SWITCHES: [(&str, &str); 6] = [
+    ("item", "write a list, with `-` or `1.`"),
+    ("newline linebreak par", "end the line with a backslash, or leave a blank line"),
+    ("etal eg ie etc today verb ss ae oe aa", "write what it stands for"),
     ("em bf it sc tt itshape bfseries scshape", "write `**bold**`, `*italic*` or a span"),
     ("tiny scriptsize footnotesize small normalsize large Large", "delete it"),
     ("appendix printbibliography", "delete it"),
@@ -44,6 +57,7 @@ const UNSUPPORTED_SWITCHES: [(&str, &str); 3] = [
 pub struct CommandScanner<'a> {
     text: &'a str,
     layout: &'a Layout,
+    dialect: Dialect,
     /// How far a search has found that no algorithm ends, and that comments lead to no definition.
     no_end_until: usize,
     no_definition_until: usize,
@@ -52,10 +66,11 @@ pub struct CommandScanner<'a> {
 }
 
 impl<'a> CommandScanner<'a> {
-    pub fn new(text: &'a str, layout: &'a Layout) -> Self {
+    pub fn new(text: &'a str, layout: &'a Layout, dialect: Dialect) -> Self {
         CommandScanner {
             text,
             layout,
+            dialect,
             no_end_until: 0,
             no_definition_until: 0,
             defined: HashSet::new(),
@@ -70,7 +85,6 @@ impl<'a> CommandScanner<'a> {
             return Some(Token::new(reference.range, TokenKind::Reference));
         }
         let argument = plain_argument(text, end);
-        let is_in = |names: &str| names.split_whitespace().any(|known| known == name);
         let is_apart = !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == ':');
         match name {
             "label" => Some(Token::new(at..argument?.end + 1, TokenKind::Label)),
@@ -79,64 +93,79 @@ impl<'a> CommandScanner<'a> {
                 Some(Token::new(at..end, TokenKind::PageBreak))
             }
             _ if definitions::is_command(name) && starts_line(text, at) => self.definitions(at),
-            _ if let Some((_, words)) = WORDS.iter().find(|(known, _)| *known == name) => {
+            _ if definitions::is_command(name)
+                && is_apart
+                && text[end..].starts_with(['{', '\\', '*']) =>
+            {
+                match self.dialect {
+                    Dialect::Pandoc => self.definitions(at),
+                    // It may be meant as text, which would then vanish.
+                    Dialect::CommonMark => {
+                        let hint = "start a line with it, or put it in backticks to show it";
+                        Some(Token::error(at..end, "a definition cannot stand in mid-line", hint))
+                    }
+                }
+            }
+            "S" | "P" if !precedes_number(&text[end..]) => None,
+            _ if let Some((_, words)) = WORDS.iter().find(|(known, _)| *known == name)
+                && !ends_path(&text[..at]) =>
+            {
                 let end = argument.filter(Range::is_empty).map_or(end, |braces| braces.end + 1);
                 Some(Token::new(at..end, TokenKind::Text(words)))
             }
-            _ if is_in(SPACING) && is_apart => {
+            _ if is_among(name, SPACING) && is_apart => {
                 let end = argument.map_or(end, |argument| argument.end + 1);
                 Some(Token::new(at..end, TokenKind::Spacing))
             }
-            _ if is_apart && self.defined.contains(name) => {
-                let hint = "put it between dollars, or write what it stands for";
-                Some(Token::error(at..end, "a macro works only in a formula", hint))
-            }
-            _ if is_apart
-                && !text[end..].starts_with(['\\', '.'])
-                && let Some((_, hint)) =
-                    UNSUPPORTED_SWITCHES.iter().find(|(names, _)| is_in(names)) =>
-            {
-                Some(Token::unsupported(at..end, "this command of LaTeX", hint))
-            }
-            _ if text[end..].trim_start_matches('*').starts_with(['{', '[']) => {
-                let (_, hint) = UNSUPPORTED.iter().find(|(names, _)| is_in(names))?;
-                Some(Token::unsupported(at..end, "this command of LaTeX", hint))
-            }
-            _ => None,
+            _ => self.unknown(text, name, at..end),
         }
     }
 
-    /// `Figure~\ref{x}`, whose tie is a space.
-    pub fn tied_reference(&self, at: usize) -> Option<Token> {
-        let reference =
-            latex::reference_at(self.text.get(..self.layout.paragraph_end(at))?, at + 1)?;
-        Some(Token::new(at..reference.range.end, TokenKind::Reference))
+    /// A command that docbuild does not have, or else a part of a path or a pattern.
+    fn unknown(&self, text: &str, name: &str, range: Range<usize>) -> Option<Token> {
+        static ONE_LETTER: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"^\{\\?[a-zA-Z]?\}").unwrap());
+        let (before, after) = (&text[..range.start], &text[range.end..]);
+        let is_apart = !before.ends_with(|c: char| c.is_alphanumeric() || ":.%".contains(c));
+        if is_apart && self.defined.contains(name) {
+            let hint = "put it between dollars, or write what it stands for";
+            return Some(Token::error(range, "a macro works only in a formula", hint));
+        }
+        let path_goes_on = after
+            .strip_prefix(['\\', '.'])
+            .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        let is_bare = is_apart && !path_goes_on;
+        let has_argument = after.trim_start_matches('*').starts_with('{');
+        let hint_in = |table: &[(&str, &'static str)]| {
+            table.iter().find(|(names, _)| is_among(name, names)).map(|(_, hint)| *hint)
+        };
+        let hint = match (hint_in(&UNSUPPORTED), hint_in(&UNSUPPORTED_SWITCHES)) {
+            // `\n` and `\u{1F600}` are escapes, and `\c{c}` is an accent.
+            (Some(hint), _) if name.len() == 1 && ONE_LETTER.is_match(after) => hint,
+            _ if name.len() == 1 => return None,
+            // An environment that starts a line has had its error.
+            _ if has_argument
+                && (name == "end" || (name == "begin" && self.dialect == Dialect::CommonMark)) =>
+            {
+                return Some(Token::doubtful(range, OF_ANY_COMMAND));
+            }
+            (Some(hint), _) if has_argument || after.starts_with('[') => hint,
+            (_, Some(hint)) if is_bare => hint,
+            _ if has_argument || (is_bare && self.dialect == Dialect::Pandoc) => OF_ANY_COMMAND,
+            _ if is_bare => return Some(Token::doubtful(range, OF_ANY_COMMAND)),
+            _ => return None,
+        };
+        Some(Token::unsupported(range, "this command of LaTeX", hint))
     }
 
-    /// `M\"uller`, which Markdown would read as `M"uller`.
-    pub fn accent(&self, at: usize) -> Option<Token> {
-        let is_in_word = self.text[..at].ends_with(|c: char| c.is_alphabetic() || c == '{');
-        let is_accent =
-            is_in_word && self.text[at + 2..].starts_with(|c: char| "aeiouAEIOU{".contains(c));
-        is_accent.then(|| {
-            Token::unsupported(
-                at..at + 2,
-                "this accent of LaTeX",
-                "type the letter with its accent",
-            )
-        })
-    }
-
-    /// Pandoc's and LaTeX's `Fig.\ 2`. Elsewhere, as in `C:\ or D:\`, it is a backslash.
-    pub fn escaped_space(&self, at: usize) -> Option<Token> {
-        let is_meant =
-            self.text[..at].ends_with(['.', ')']) || self.text[at + 2..].starts_with(['@', '$']);
-        is_meant.then(|| Token::new(at..at + 2, TokenKind::Text("\u{a0}")))
+    /// The definitions below the comment that starts at `at`, if there are any.
+    pub fn commented_definitions(&mut self, at: usize) -> Option<Token> {
+        if starts_line(self.text, at) { self.definitions(at) } else { None }
     }
 
     /// A run of definitions with the comments around them, as in a file of macros.
-    pub fn definitions(&mut self, at: usize) -> Option<Token> {
-        if at < self.no_definition_until || !starts_line(self.text, at) {
+    fn definitions(&mut self, at: usize) -> Option<Token> {
+        if at < self.no_definition_until {
             return None;
         }
         let text = &self.text[..self.layout.prose_end(at)];
@@ -231,6 +260,17 @@ impl<'a> CommandScanner<'a> {
         let after = self.text[range.end..].trim_start_matches([' ', '\t']);
         (after.is_empty() || after.starts_with('\n')) && starts_line(self.text, range.start)
     }
+}
+
+fn is_among(name: &str, names: &str) -> bool {
+    names.split_whitespace().any(|known| known == name)
+}
+
+/// After `\S`, this tells a section from the pattern for what is no space.
+fn precedes_number(text: &str) -> bool {
+    let rest = text.strip_prefix(' ').unwrap_or(text);
+    rest.starts_with(|c: char| c.is_ascii_digit() || "~@$".contains(c))
+        || ["{}", "\\,", "\\ ", "\\ref", "\\S", "[-@"].iter().any(|start| rest.starts_with(start))
 }
 
 /// What the braces at `at` enclose, if it has no braces of its own.

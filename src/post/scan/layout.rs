@@ -118,6 +118,11 @@ impl Layout {
         self.verbatim.get(&at).copied().filter(|&end| end > at)
     }
 
+    /// Whether code, markup or a URL ends at `at`.
+    pub fn ends_verbatim(&self, at: usize) -> bool {
+        self.verbatim.range(..at).next_back().is_some_and(|(_, &end)| end == at)
+    }
+
     /// Whether code, markup or a URL starts within `range` and goes on beyond it.
     pub fn is_left_open(&self, range: Range<usize>) -> bool {
         self.verbatim.range(range.clone()).next_back().is_some_and(|(_, &end)| end > range.end)

@@ -18,6 +18,7 @@ pub mod mention;
 mod pandoc;
 mod scanner;
 mod token;
+mod typography;
 
 pub use mask::Masked;
 pub use scanner::scan;

@@ -4,23 +4,23 @@ use super::backticks::{Backticks, run_length};
 use super::commands::CommandScanner;
 use super::formula::FormulaScanner;
 use super::layout::Layout;
-use super::{Masked, Token, TokenKind, attributes, condition, mention, pandoc};
+use super::{Masked, Token, TokenKind, attributes, condition, mention, pandoc, typography};
 use crate::post::model::label_kind;
-use crate::post::syntax::markdown::{first_line, starts_line};
+use crate::post::syntax::markdown::{Dialect, first_line, starts_line};
 use regex_lite::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 /// The tokens of `text`, in order. `typed` is the same text, with the line breaks that a title or a
 /// caption has lost, and `respelt` is the same as the Markdown parser will get it.
-pub fn scan(text: &str, typed: &str, respelt: &str) -> Vec<Token> {
+pub fn scan(text: &str, typed: &str, respelt: &str, dialect: Dialect) -> Vec<Token> {
     let fences: Vec<_> =
         text.match_indices(":::").filter_map(|(at, _)| box_fence(text, at)).collect();
     let fence_starts = fences.iter().map(|fence| fence.range.start).collect();
     let layout = &Layout::new(&Masked::new(respelt, &fences).text, fence_starts);
     let backticks = &Backticks::new(text, layout);
     let formulas = FormulaScanner::new(text, typed, layout, backticks);
-    let commands = CommandScanner::new(text, layout);
+    let commands = CommandScanner::new(text, layout, dialect);
     let mut scanner = Scanner {
         text,
         layout,
@@ -29,6 +29,7 @@ pub fn scan(text: &str, typed: &str, respelt: &str) -> Vec<Token> {
         commands,
         has_comment_end: true,
         mention_end: None,
+        dialect,
     };
     let (mut tokens, mut at) = (Vec::new(), 0);
     while at < text.len() {
@@ -44,6 +45,7 @@ pub fn scan(text: &str, typed: &str, respelt: &str) -> Vec<Token> {
 
 struct Scanner<'a> {
     text: &'a str,
+    dialect: Dialect,
     layout: &'a Layout,
     backticks: &'a Backticks<'a>,
     formulas: FormulaScanner<'a>,
@@ -63,6 +65,7 @@ impl Scanner<'_> {
         let text = self.text;
         let (token, bytes_to_skip) = match &text.as_bytes()[at..] {
             [b'\\', b'(', ..] => (self.formulas.inline(at, "\\)"), 2),
+            [b'\\', b'[', ..] if typography::is_plain_bracket(text, at, self.dialect) => (None, 2),
             [b'\\', b'[', ..] => (self.formulas.display(at, "\\]"), 2),
             [b'\\', b'\\', b'(', ..] => (self.formulas.escaped(at, r"\\)"), 2),
             [b'\\', b'\\', b'[', ..] => (self.formulas.escaped(at, r"\\]"), 2),
@@ -70,10 +73,17 @@ impl Scanner<'_> {
                 (Some(formula), 1)
             }
             [b'\\', next, ..] if next.is_ascii_alphabetic() => (self.commands.command(at), 1),
-            [b'\\', b' ', ..] => (self.commands.escaped_space(at), 1),
-            [b'\\', b'"' | b'\'', ..] => (self.commands.accent(at), 2),
-            [b'%', ..] => (self.commands.definitions(at), 1),
-            [b'~', b'\\', ..] => (self.commands.tied_reference(at), 1),
+            [b'\\', b' ' | b',' | b';', ..] => (typography::space(text, at, self.dialect), 2),
+            [b'\\', b'"' | b'\'' | b'`' | b'^' | b'~', ..] => (typography::accent(text, at), 2),
+            [b'\\', b'\\', ..] => (typography::line_break(text, at), 2),
+            [b'\\', b'\n', ..] if self.dialect == Dialect::Pandoc => {
+                (typography::last_break(text, at), 1)
+            }
+            [b'%', ..] => (
+                self.commands.commented_definitions(at).or_else(|| typography::comment(text, at)),
+                1,
+            ),
+            [b'`', b'`', ..] if let Some(quotes) = self.quotes(at) => (Some(quotes), 2),
             [b'\\', next, ..] if next.is_ascii_punctuation() => (None, 2),
             [b'`', ..] => return self.backticks.scan(at),
             [b'$', b'$', b'$', ..] => (None, run_length(text, at)),
@@ -93,9 +103,12 @@ impl Scanner<'_> {
             }
             [b'[', next, ..] if *next != b'^' => (self.bracketed_mention(at), 1),
             [b'~', b'~', ..] => (None, run_length(text, at)),
-            [b'^' | b'~', ..] => (pandoc::script(text, at), 1),
+            [b'^' | b'~', ..] if let Some(script) = pandoc::script(text, at, self.dialect) => {
+                (Some(script), 1)
+            }
+            [b'~', ..] => (typography::tie(text, at), 1),
             [b'+' | b'-', b'-' | b'=' | b':', ..] => (pandoc::table_rule(text, at), 1),
-            [b'(', b'@', b')', b' ', ..] => (pandoc::example_mark(text, at), 1),
+            [b'(', b'@', ..] => (pandoc::example_mark(text, at), 1),
             [b'@', ..] => (self.bare_mention(at), 1),
             [b'-', b'@', ..] => (self.mention_without_author(at), 1),
             [b'{', ..] => (self.attributes(at), 1),
@@ -123,6 +136,10 @@ impl Scanner<'_> {
         }
         let opener = at..at + "<!--".len();
         in_html.then(|| Token::error(opener, "this comment is never closed", "end it with `-->`"))
+    }
+
+    fn quotes(&self, at: usize) -> Option<Token> {
+        typography::quotes(&self.text[..self.layout.paragraph_end(at).max(at)], at)
     }
 
     fn bracketed_mention(&self, at: usize) -> Option<Token> {
@@ -215,10 +232,20 @@ impl Scanner<'_> {
 
     /// Attributes follow an image, a link, a span, code or a formula, or end a line.
     fn attributes(&self, at: usize) -> Option<Token> {
-        let end = at + attributes::length(self.text.get(at..self.layout.paragraph_end(at))?)?;
+        let rest = self.text.get(at..self.layout.paragraph_end(at))?;
+        let Some(length) = attributes::length(rest) else {
+            let hint = "write attributes as `{#id .class key=\"value\"}`, with no space around `=`";
+            let is_meant = self.layout.ends_verbatim(at)
+                && self.text[..at].ends_with(')')
+                && attributes::seem_to_start(rest);
+            return is_meant.then(|| Token::doubtful(at..at + 1, hint));
+        };
+        let end = at + length;
         let before = self.text[..at].trim_end_matches([' ', '\t', '\n', '>']);
         let after = self.text[end..].trim_start_matches([' ', '\t', '#']);
-        let has_owner = before.ends_with([')', ']', '}', '$']) || self.text[..at].ends_with('`');
+        let has_owner = before.ends_with([')', ']', '}', '$'])
+            || self.text[..at].ends_with('`')
+            || (self.text[..at].ends_with('>') && self.layout.ends_verbatim(at));
         let ends_line = after.is_empty() || after.starts_with('\n');
         (has_owner || ends_line).then(|| Token::new(at..end, TokenKind::Attributes))
     }
@@ -261,10 +288,13 @@ fn url(text: &str, at: usize) -> Option<Token> {
 
 #[cfg(test)]
 mod tests {
-    use super::scan;
+    use super::{Dialect, scan};
 
     fn found(text: &str) -> Vec<&str> {
-        scan(text, text, text).into_iter().map(|token| &text[token.range]).collect()
+        scan(text, text, text, Dialect::CommonMark)
+            .into_iter()
+            .map(|token| &text[token.range])
+            .collect()
     }
 
     #[test]

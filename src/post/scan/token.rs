@@ -20,12 +20,17 @@ pub enum TokenKind {
         is_html: bool,
     },
     Mention,
-    /// `\ref{x}` or the like, with the `~` before it.
+    /// `\ref{x}` or the like.
     Reference,
     /// `\label{x}`.
     Label,
     /// A command that stands for this text, such as `\ldots`.
     Text(&'static str),
+    /// It stays text, with a notice that says how to write what was probably meant.
+    Doubtful {
+        hint: &'static str,
+    },
+    LineBreak,
     /// `^2^` or `~2~`.
     Script,
     /// `{{{< name >}}}`, which stands for the shortcode as text.
@@ -85,6 +90,10 @@ impl Token {
 
     pub fn unsupported(range: Range<usize>, what: &'static str, hint: &'static str) -> Self {
         Token { range, kind: TokenKind::Unsupported { what, hint } }
+    }
+
+    pub fn doubtful(range: Range<usize>, hint: &'static str) -> Self {
+        Token { range, kind: TokenKind::Doubtful { hint } }
     }
 
     pub fn error(range: Range<usize>, message: &'static str, hint: &'static str) -> Self {

@@ -2,7 +2,7 @@
 
 use super::authors::{self, Affiliation, Author};
 use super::citing::Citing;
-use super::{CellOptions, Dependency, dependency, keys, unsupported};
+use super::{CellOptions, Dependency, Words, dependency, keys, unsupported};
 use crate::diagnostic::{Result, near_miss};
 use crate::post::Problems;
 use crate::post::syntax::yaml::Field;
@@ -18,6 +18,7 @@ pub struct Defaults {
     /// Those that are listed apart from the authors.
     affiliations: Vec<Affiliation>,
     pub lang: Option<String>,
+    pub words: Words,
     pub citing: Citing,
     pub number_sections: Option<bool>,
     /// The deepest level of heading that has a number.
@@ -53,7 +54,7 @@ impl Defaults {
     ) -> Result<()> {
         match field.key.as_str() {
             "author" | "authors" | "lang" | "timeout" | "toc" | "toc-depth" | "toc-title"
-            | "number-depth"
+            | "number-depth" | "crossref" | "language"
                 if field.is_empty() => {}
             "metadata-file" | "metadata-files" if !field.is_empty() => {
                 let error = field.error(format!("docbuild does not read `{}`", field.key));
@@ -82,7 +83,25 @@ impl Defaults {
             "toc-depth" => self.toc_depth = Some(level(field)?),
             "toc-title" => self.toc_title = Some(field.prose()?.text),
             "number-depth" => self.number_depth = Some(level(field)?),
-            "lang" => self.lang = Some(field.word()?),
+            "lang" => {
+                let tag = self.lang.insert(field.word()?);
+                if !self.words.set_language(tag) {
+                    let message = format!(
+                        "docbuild has no words in `{tag}`, so \"Figure\" and the like are English"
+                    );
+                    let hint = "give yours under `language:`, as `crossref-fig-title: …`";
+                    problems.notice(field.span, message, hint);
+                }
+            }
+            "crossref" | "language" if field.is_mapping() => {
+                let set =
+                    if field.key == "crossref" { Words::set_crossref } else { Words::set_term };
+                for word in field.nested(problems) {
+                    let result = set(&mut self.words, &word, problems);
+                    problems.ok_or_report(result);
+                }
+                self.keep_for_templates(field)?;
+            }
             "number-sections" => self.number_sections = Some(field.flag()?),
             "live" => self.live = Some(field.flag()?),
             "timeout" => self.timeout = Some(seconds(field)?),

@@ -5,8 +5,10 @@ use super::{Date, Defaults, front_block, read_settings};
 use crate::diagnostic::{Place, Result};
 use crate::post::syntax::yaml::Field;
 use crate::post::{Problems, Snippet};
+use regex_lite::Regex;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
 
 /// Keys that a project's own templates also get as they were typed.
 const FOR_TEMPLATES_TOO: [&str; 10] = [
@@ -103,6 +105,7 @@ impl FrontMatter {
         if FOR_TEMPLATES_TOO.contains(&field.key.as_str()) {
             self.defaults.keep_for_templates(field)?;
         }
+        report_markup(field, problems);
         match field.key.as_str() {
             "subtitle" => self.subtitle = prose()?,
             "abstract" => self.abstract_ = prose()?,
@@ -147,6 +150,32 @@ impl FrontMatter {
             _ => self.defaults.set(field, &keys::POST, problems)?,
         }
         Ok(())
+    }
+}
+
+/// Quarto reads Markdown in these keys too, and docbuild shows them as they are typed.
+fn report_markup(field: &Field, problems: &mut Problems) {
+    const PLAIN: [&str; 10] = [
+        "author",
+        "authors",
+        "affiliation",
+        "affiliations",
+        "institute",
+        "keywords",
+        "thanks",
+        "funding",
+        "license",
+        "copyright",
+    ];
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\^\[|\^[^\s^]+\^|\]\(|\*\w[^*\n]*\*|\$[^\s\d$][^$\n]*\$|`.+`|\\[a-z]{2}|<(?:br|sup|a )").unwrap()
+    });
+    if PLAIN.contains(&field.key.as_str())
+        && let Some(markup) = MARKUP.find(&field.value.text)
+    {
+        let message = format!("`{}` is plain text, so this is shown as typed", field.key);
+        let hint = "take the markup out. An author can have an `affiliation`, a `note` and a `url`";
+        problems.notice(field.value.span(markup.range()), message, hint);
     }
 }
 

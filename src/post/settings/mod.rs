@@ -13,6 +13,7 @@ mod front_matter;
 mod keys;
 mod misplaced;
 pub mod unsupported;
+mod words;
 
 pub use authors::{Affiliation, Author};
 pub use cell_options::{CellOptions, Fold, OutputMode, PerCellOptions};
@@ -22,3 +23,4 @@ pub use dependency::Dependency;
 pub use fields::{html_settings, read_settings};
 pub use front_matter::FrontMatter;
 pub use misplaced::refuse_settings_in_prose;
+pub use words::Words;

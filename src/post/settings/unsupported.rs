@@ -1,9 +1,9 @@
 //! Quarto's keys, options and classes that docbuild does not honour.
 //!
 //! One that only concerns looks gets a notice. One without which content would be lost or wrong is
-//! an error. A name that ends in `*` stands for all that start so.
+//! an error. A `*` in a name stands for any text.
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::post::Problems;
 use crate::post::syntax::yaml::Field;
 
@@ -12,25 +12,34 @@ const LOOKS_OF_CELLS: &str = "fig-width fig-height fig-asp fig-dpi fig-format fi
     fig-env fig-scap fig-responsive fig-retina fig-column fig-cap-location tbl-cap-location \
     cap-location tbl-colwidths tbl-column out-width out-height column classes panel code-summary \
     code-overflow code-line-numbers code-copy layout-align layout-valign output-location collapse \
-    comment df-print dpi lightbox warning message";
+    comment df-print dpi lightbox warning message fig-link out-extra tidy tidy-opts prompt highlight \
+    class-* attr-* cache-* dependson autodep purl html-table-processing";
 
 const LOOKS_OF_POSTS: &str = "theme css brand highlight-style syntax-highlighting page-layout grid \
     mainfont monofont sansfont mathfont fontsize fontcolor linestretch linkcolor backgroundcolor \
-    max-width margin-* geometry papersize documentclass classoption colorlinks keep-tex keep-md \
-    pdf-engine toc-location toc-expand lof lot anchor-sections smooth-scroll code-tools code-link \
-    code-links code-block-* code-annotations other-links format-links notebook-links \
+    max-width margin-* geometry papersize documentclass classoption colorlinks \
+    toc-location toc-expand lof lot anchor-sections smooth-scroll code-tools code-link \
+    code-links code-block-* code-annotations other-links format-links \
     title-block-* date-format author-title published-title html-math-method embed-resources \
     self-contained self-contained-math minimal reference-location citation-location \
     citations-hover footnotes-hover crossrefs-hover link-bibliography \
     link-external-* callout-appearance callout-icon appendix-style \
-    crossref language image image-alt open-graph twitter-card google-scholar citation comments \
+    crossref language image open-graph twitter-card google-scholar citation comments \
     aliases pagetitle title-prefix sidebar navbar search editor jupyter engine knitr params \
     template template-partials include-in-header header-includes shift-heading-level-by from \
-    top-level-division output-file order number-offset";
+    top-level-division output-file order number-offset dir axe syntax-definition* listings \
+    indented-code-classes monobackgroundcolor filecolor citecolor urlcolor toccolor fontenc \
+    fontfamily* *fontoptions cjk* microtypeoptions hyperrefoptions pagestyle indent block-headings \
+    secnumdepth links-as-notes latex-* pdf-* cite-method biblio-* biblatexoptions natbiboptions \
+    keep-* editor_options zotero julia notebook-* canonical-url mermaid *-meta appendix-cite-as \
+    body-classes document-css tabsets respect-user-color-scheme section-divs identifier-prefix \
+    email-obfuscation html-q-tags quarto-required output-ext slide-level wrap tab-stop \
+    preserve-tabs strip-comments repo-actions image-* bread-crumbs page-navigation page-footer \
+    back-to-top-navigation";
 
 const CONTENT_OF_POSTS: &str = "filters shortcodes include-before include-after \
     include-before-body include-after-body listing about resources references \
-    server ojs-define";
+    server ojs-define ipynb-filters citation-abbreviations default-image-extension resource-path";
 
 const LOOKS_OF_CLASSES: &str = "column column-* columns grid g-col-* g-start-* lightbox border \
     striped hover bordered borderless responsive* appendix preview-image img-fluid text-center \
@@ -42,8 +51,8 @@ const HIDING_CLASSES: &str = "hidden d-none invisible visually-hidden light-cont
 const CONTENT_OF_ATTRIBUTES: &str = "visibility hidden file include fig-subcap tbl-subcap";
 
 fn is_among(name: &str, names: &str) -> bool {
-    names.split_whitespace().any(|known| match known.strip_suffix('*') {
-        Some(start) => name.starts_with(start),
+    names.split_whitespace().any(|known| match known.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
         None => name == known,
     })
 }
@@ -74,7 +83,7 @@ pub fn report_option(field: &Field, problems: &mut Problems) -> Result<bool> {
             let hint = "mark the cell as `should_panic` or `compile_fail`";
             return Err(field.error("docbuild does not go on after an error").hint(hint));
         }
-        "classes"
+        "classes" | "class-source" | "class-output"
             if field.value.text.split(|c: char| " \n[],'\"".contains(c)).any(is_hiding_class) =>
         {
             let error = field.error("this class would not hide the cell");
@@ -119,19 +128,35 @@ pub fn report_key(field: &Field, problems: &mut Problems) -> Result<bool> {
 
 /// Fails for a key of front matter without which content would be lost or wrong.
 pub fn refuse_content(field: &Field) -> Result<()> {
-    // A reference to a kind of one's own would stay text.
-    let is_content = match field.key.as_str() {
-        "crossref" => field.value.text.contains("custom:"),
-        key => is_among(key, CONTENT_OF_POSTS) && !field.is_empty() && field.flag() != Ok(false),
-    };
-    if !is_content {
+    if field.is_empty() || field.flag() == Ok(false) {
         return Ok(());
     }
+    let value = field.word().unwrap_or_default();
+    match field.key.as_str() {
+        "number-offset" if field.value.text.contains(|c| matches!(c, '1'..='9')) => {
+            Err(other_numbers(field))
+        }
+        "language" if value.ends_with(".yml") || value.ends_with(".yaml") => {
+            let error = field.error("docbuild does not read a file of words");
+            Err(error.hint("put its lines under `language:`"))
+        }
+        key if is_among(key, CONTENT_OF_POSTS) => Err(lost_content(field)),
+        _ => Ok(()),
+    }
+}
+
+pub fn other_numbers(field: &Field) -> Diagnostic {
+    let message = format!("docbuild does not have `{}` here, so numbers would differ", field.key);
+    field.error(message).hint(
+        "delete it. For \"Figure 2.1\", write `chapter: 2` in the post, \
+         or list it under `chapters:` in `docbuild.yaml`",
+    )
+}
+
+pub fn lost_content(field: &Field) -> Diagnostic {
     let message =
         format!("docbuild does not have `{}`, so the page would not be as you mean it", field.key);
-    Err(field
-        .error(message)
-        .hint("delete it, or move it under `extra:` if your own template reads it"))
+    field.error(message).hint("delete it, or move it under `extra:` if your own template reads it")
 }
 
 pub fn no_effect(what: &str) -> String {

@@ -13,6 +13,21 @@ pub const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_DEFINITION_LIST)
     .union(Options::ENABLE_GFM);
 
+/// Whose reading counts, where the same text means one thing on GitHub and another in Quarto.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    CommonMark,
+    Pandoc,
+}
+
+impl Dialect {
+    pub fn of_file(name: &str) -> Self {
+        let is_quartos =
+            name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("qmd"));
+        if is_quartos { Dialect::Pandoc } else { Dialect::CommonMark }
+    }
+}
+
 /// Where the tags of the HTML `block` stand in `text`, and the elements whose text is not prose.
 pub fn html_markup(text: &str, block: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {

@@ -26,7 +26,7 @@ struct Case {
     exit: i32,
     says: Vec<String>,
     never_says: Vec<String>,
-    /// Where all the errors are, as `LINE:COLUMN`.
+    /// Where all the errors and notices are, as `LINE:COLUMN`.
     errors_at: Option<Vec<String>>,
     exists: Vec<String>,
     absent: Vec<String>,
@@ -34,6 +34,8 @@ struct Case {
     keeps: Vec<String>,
     /// Text that no file in `site/` has.
     site_lacks: Vec<String>,
+    /// By path.
+    files_have: BTreeMap<String, Vec<String>>,
     page_has: Vec<String>,
     /// Regular expressions.
     page_matches: Vec<String>,
@@ -93,6 +95,10 @@ impl Case {
             self.site_lacks
                 .iter()
                 .for_each(|part| assert!(!text.contains(part), "{part:?} in {name}"));
+        }
+        for (name, parts) in &self.files_have {
+            let text = project.read(name);
+            parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
         }
         if let Some(places) = &self.errors_at {
             let mut reported = found(r"--> .*?:(\d+:\d+)", &ran.stderr);
@@ -193,6 +199,17 @@ macro_rules! tables {
 // Ordinary posts are never misread.
 tables!(kinds, maths, front_matter, cells, mentions, blocks, bibliography, citations, files);
 // Documents from Quarto, mdBook and LaTeX read as their authors mean them.
-tables!(includes, migrating, rustdoc, quarto, pandoc, latex, unsupported, outputs);
+tables!(
+    includes,
+    migrating,
+    rustdoc,
+    quarto,
+    pandoc,
+    latex,
+    typography,
+    words,
+    unsupported,
+    outputs
+);
 // A green check can be believed.
 tables!(verdicts, values, recorded, privacy, written_files, cached_cells);
