@@ -122,6 +122,31 @@ pub fn sin_cos(x: f64) -> (f64, f64) {
     pxfm::f_sincos(x)
 }
 
+/// Keeps LLVM from rewriting `8.0.powf(x)` as `(3.0 * x).exp2()`, which rounds twice, in the code of
+/// the module that calls it. LLVM makes up no call of a function whose name it finds taken by data.
+///
+/// `#![no_builtins]` does that too, but then nothing in the crate is inlined into an iterator or a
+/// sort. WebAssembly has to use it even so, since its linker tells data from functions.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! keep_powers {
+    () => {
+        #[cfg(not(target_family = "wasm"))]
+        const _: () = {
+            unsafe extern "C" {
+                safe static exp2: u8;
+                safe static exp2f: u8;
+                safe static exp10: u8;
+                safe static exp10f: u8;
+                safe static __exp10: u8;
+                safe static __exp10f: u8;
+            }
+            #[used]
+            static TAKEN: [&u8; 6] = [&exp2, &exp2f, &exp10, &exp10f, &__exp10, &__exp10f];
+        };
+    };
+}
+
 /// Functions that no author calls, but that LLVM puts in place of those that they do call. It
 /// merges a sine and a cosine of one argument, and turns a power of ten into `exp10`.
 #[cfg(docbuild_runtime)]

@@ -10,7 +10,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 /// Passes for a Mac's rustc, so that docbuild builds the runtime for one. For a post it keeps the
-/// object file, made twice: as a post is compiled, and as a declared crate is, with builtins.
+/// object file, made twice: as a post is compiled, and as a declared crate is, with its
+/// powers open to rewriting.
 const MACS_RUSTC: &str = r#"#!/bin/bash
 case "$*" in
 -vV) rustc -vV | sed 's/^host: .*/host: aarch64-apple-darwin/' ;;
@@ -19,7 +20,8 @@ case "$*" in
     for flag in "$@"; do
         [[ $flag = post.rs || $flag = --emit=* || $flag = -Crelocation-model=* ]] || flags+=("$flag")
     done
-    grep -v no_builtins post.rs > declared.rs
+    sed 's/::docbuild::keep_powers!();//' post_0.cells.rs > declared_0.cells.rs
+    sed 's/post_0.cells/declared_0.cells/' post.rs > declared.rs
     for crate in post declared; do
         rustc $crate.rs "${flags[@]}" -o "$(dirname "$0")/objects/$crate-$$.o" || exit
     done
@@ -31,7 +33,7 @@ esac
 /// What else compiled code takes from C: memory, files, unwinding, and arithmetic with exact results.
 const NOT_ROUNDED: &str = "memcpy memmove memset memset_pattern16 memcmp bzero \
     _Unwind_Resume rust_eh_personality _tlv_bootstrap abort close \
-    fmod fmodf __powidf2 __powisf2 __udivti3 __umodti3 __divti3 __modti3 \
+    fmod fmodf ldexp ldexpf __powidf2 __powisf2 __udivti3 __umodti3 __divti3 __modti3 \
     __fixdfti __fixsfti __fixunsdfti __fixunssfti \
     __floattidf __floattisf __floatuntidf __floatuntisf";
 

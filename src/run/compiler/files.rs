@@ -16,8 +16,9 @@ pub fn write_crate(folder: &Path, post_folder: &Path, modules: &[&Module]) -> io
         fs::remove_dir_all(folder)?;
     }
     fs::create_dir_all(folder)?;
-    // `no_builtins` keeps LLVM from rewriting calls of `pow` and its kin.
-    let (mut root, mut posts) = (String::from("#![no_builtins]\n"), String::new());
+    // It stands in for `keep_powers!`.
+    let mut root = String::from("#![cfg_attr(target_family = \"wasm\", no_builtins)]\n");
+    let mut posts = String::new();
     for (index, module) in modules.iter().enumerate() {
         fs::write(folder.join(module_file(index)), &*module.own_text())?;
         let _ = writeln!(root, "#[path = {:?}] mod post_{index};", module_file(index));

@@ -110,9 +110,10 @@ const WRITING_WORDS: [&str; 5] =
     ["OpenOptions", "options", "create", "create_new", "create_buffered"];
 
 /// What the compiler calls by itself: copying, unwinding, exact arithmetic and 128-bit integers.
-const PURE_C: &str = "memcpy memmove memset memcmp bcmp _Unwind_Resume rust_eh_personality \
+const PURE_C: &str = "memcpy memmove memset memcmp bcmp strlen _Unwind_Resume rust_eh_personality \
     floor ceil trunc round rint roundeven fma fmod fmax fmin fdim \
     floorf ceilf truncf roundf rintf roundevenf fmaf fmodf fmaxf fminf fdimf __powidf2 __powisf2 \
+    ldexp ldexpf \
     __udivti3 __umodti3 __divti3 __modti3 __fixdfti __fixsfti __fixunsdfti __fixunssfti \
     __floattidf __floattisf __floatuntidf __floatuntisf";
 

@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
     pub fn module(mut self, layout: Layout, failing: Option<usize>) -> Module {
         let mut origin = self.post.steps.first().map_or(0, |&step| self.post.span_of(step).start);
         self.code.push_generated(
-            &format!("{PRELUDE} use ::docbuild::dbg_shown as dbg;\n{NO_HIDDEN_TESTS}pub fn __run() -> {OUTCOME} {{\n"),
+            &format!("{PRELUDE} use ::docbuild::dbg_shown as dbg; ::docbuild::keep_powers!();\n{NO_HIDDEN_TESTS}pub fn __run() -> {OUTCOME} {{\n"),
             origin,
         );
         if self.plan.spawns_threads {
@@ -279,7 +279,7 @@ impl<'a> Writer<'a> {
             format!("#[allow(dead_code)] pub fn __main() -> {OUTCOME} {{ {run}?; {tests} {OK} }}");
         self.modules.push_generated(
             &format!(
-                "{PRELUDE} use ::docbuild::dbg_shown as dbg;\n{NO_HIDDEN_TESTS}{main}\n{closing}\n"
+                "{PRELUDE} use ::docbuild::dbg_shown as dbg; ::docbuild::keep_powers!();\n{NO_HIDDEN_TESTS}{main}\n{closing}\n"
             ),
             origin,
         );
