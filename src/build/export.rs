@@ -11,7 +11,7 @@ use crate::latex;
 use crate::project::PostSource;
 use crate::project::links::Links;
 use crate::run::{Output, Transcript};
-use crate::site::{Checks, LoosePage, SingleFile};
+use crate::site::{Checks, LoosePage, Placement, SingleFile};
 
 /// What an export is made from.
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ fn latex_folder(
 
 fn single_file(cx: &Context, post: Resolved, notices: &mut Vec<Diagnostic>) -> Result<Vec<u8>> {
     let Resolved { source, document, links, transcript, parts, checks } = post;
-    let page = LoosePage::alone(cx.site, source, document, parts.clone(), checks)?;
+    let page = LoosePage::new(cx.site, source, document, parts.clone(), checks, Placement::Alone)?;
     let mut outputs = transcript.cells.iter().flat_map(|cell| &cell.outputs);
     let is_live = cx.goes_live && source.post().front.defaults.live == Some(true);
     let can_change = is_live && outputs.any(|(_, output)| matches!(output, Output::Control(_)));

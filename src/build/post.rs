@@ -25,7 +25,7 @@ use crate::html::Variant;
 use crate::project::PostSource;
 use crate::project::links::{self, Links};
 use crate::run::{Offers, Recording, Transcript};
-use crate::site::{LoosePage, Page, SiteFile};
+use crate::site::{LoosePage, Page, Placement, SiteFile};
 use crate::{document, html};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -288,8 +288,11 @@ fn render(
     };
     let mut parts = html::page(&document, html::Options { slug: &source.slug, variant });
     if !cx.policy.judges {
-        return ok_or_report(LoosePage::new(cx.site, source, &document, parts, &checks), problems)
-            .map(Product::Trial);
+        let kept = cx.catalog.posts.iter().filter_map(|post| cx.memo.pages.get(&post.slug));
+        let entries = Vec::from_iter(kept.map(|kept| &kept.page.entry));
+        let placement = Placement::Preview(&entries);
+        let page = LoosePage::new(cx.site, source, &document, parts, &checks, placement);
+        return ok_or_report(page, problems).map(Product::Trial);
     }
     let (mut live_files, mut liveness) = (Vec::new(), Liveness::of_still_page(source, transcript));
     if let (Some(module), Some(recording)) = (&post.module, &post.run.recording) {

@@ -91,13 +91,11 @@ impl<'a> Lists<'a> {
     }
 
     pub fn pages(&self) -> Result<Vec<SiteFile>> {
-        let (cards, front_page) = (&self.cards[..], self.front_page);
-        let tags = grouped(cards, |card| &card.tags);
-        let channels = grouped(cards, |card| card.channel.as_slice());
-        let groups = json!({ "tags": sizes(&tags), "channels": sizes(&channels) });
-        let front_page = front_page.and_then(|values| serde_json::from_str(values).ok());
-        let index = merged([front_page.unwrap_or(json!({ "page": null })), groups.clone()]);
-        let mut files = vec![self.list_page("index.html", "index.html", cards, index)?];
+        let cards = &self.cards[..];
+        let (tags, channels) = (self.tags(), self.channels());
+        let front_page = self.front_page.and_then(|values| serde_json::from_str(values).ok());
+        let index = self.index(front_page.unwrap_or(json!({ "page": null })))?;
+        let mut files = vec![self.site.destination.stage("index.html", index.as_bytes())?];
         for (kind, groups) in [("tag", &tags), ("channel", &channels)] {
             for (group, cards) in groups {
                 let values = json!({ "group": { "kind": kind, "name": group.name } });
@@ -107,11 +105,25 @@ impl<'a> Lists<'a> {
         if self.site.url.is_some() {
             let dated = cards.partition_point(|card| card.date.is_some());
             let latest = &cards[..dated.min(FEED_LENGTH)];
-            let groups = json!({ "groups": [groups["tags"], groups["channels"]] });
+            let groups = json!({ "groups": [sizes(&tags), sizes(&channels)] });
             files.push(self.list_page("feed.xml", "feed.xml", latest, Value::Null)?);
             files.push(self.list_page("sitemap.xml", "sitemap.xml", cards, groups)?);
         }
         Ok(files)
+    }
+
+    /// The HTML of the list of all posts, under the `front_page`.
+    pub(super) fn index(&self, front_page: Value) -> Result<String> {
+        let groups = json!({ "tags": sizes(&self.tags()), "channels": sizes(&self.channels()) });
+        self.render("index.html", "index.html", &self.cards, merged([front_page, groups]))
+    }
+
+    fn tags(&self) -> Groups<'a> {
+        grouped(&self.cards, |card| &card.tags)
+    }
+
+    fn channels(&self) -> Groups<'a> {
+        grouped(&self.cards, |card| card.channel.as_slice())
     }
 
     fn list_page(
@@ -121,6 +133,10 @@ impl<'a> Lists<'a> {
         posts: &[&Card],
         values: Value,
     ) -> Result<SiteFile> {
+        self.site.destination.stage(path, self.render(template, path, posts, values)?.as_bytes())
+    }
+
+    fn render(&self, template: &str, path: &str, posts: &[&Card], values: Value) -> Result<String> {
         #[derive(Serialize)]
         struct Values<'a> {
             posts: &'a [&'a Card],
@@ -128,7 +144,7 @@ impl<'a> Lists<'a> {
             rest: Value,
         }
         let values = Values { posts, rest: self.site.globals.with_page(path, values) };
-        self.site.destination.stage(path, self.site.theme.render(template, &values)?.as_bytes())
+        self.site.theme.render(template, &values)
     }
 
     /// A script and not JSON, because a page on `file://` may load scripts only.

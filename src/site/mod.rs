@@ -15,7 +15,7 @@ mod writer;
 
 pub use assemble::{Assembly, PostFiles};
 pub use lists::{ListEntry, Lists};
-pub use page::{Checks, LoosePage, Page};
+pub use page::{Checks, LoosePage, Page, Placement};
 pub use publish::{Destination, Fingerprints, SiteFile};
 pub use single_file::SingleFile;
 pub use writer::SiteWriter;

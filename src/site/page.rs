@@ -2,7 +2,7 @@
 
 use super::downloads::Download;
 use super::globals::merged;
-use super::lists::{Card, Dated, ListEntry};
+use super::lists::{Card, Dated, ListEntry, Lists};
 use super::publish::{Destination, SiteFile};
 use super::writer::SiteWriter;
 use crate::diagnostic::Result;
@@ -16,6 +16,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// The slug of the post that heads the list of posts.
+const FRONT_PAGE: &str = "index";
 
 /// A post's part of the site.
 #[derive(Default, Serialize, Deserialize)]
@@ -54,25 +57,24 @@ impl Page {
         let card = card(source, &mut parts);
         let values = values(source.post(), &card, &parts, checks);
         let (mut files, mut front_page) = (Vec::new(), None);
-        if source.slug == "index" {
-            // It heads the list of posts, and is written with that.
+        if source.slug == FRONT_PAGE {
+            // It is written with the lists.
             front_page = Some(values.to_string());
         } else {
             let html = fill_template(site, source, values)?;
             files.push(site.destination.stage(&source.page(), html.as_bytes())?);
         }
         let sections = search::sections(&document);
-        for Figure { name, drawing, plot, .. } in &document.figures {
-            let stem = format!("{}/{name}", source.slug);
-            files.push(site.destination.stage(&format!("{stem}.svg"), drawing.file.as_bytes())?);
-            files.push(stage_csv(&site.destination, &format!("{stem}.csv"), plot)?);
+        for (path, file) in files_of(source, &document) {
+            files.push(match file {
+                PageFile::Bytes(bytes) => site.destination.stage(&path, &bytes)?,
+                PageFile::CsvOf(plot) => stage_csv(&site.destination, &path, &plot)?,
+            });
         }
-        let mut downloads = Vec::new();
-        for attachment in document.attachments {
-            let path = format!("{}/{}", source.slug, attachment.name);
-            files.push(site.destination.stage(&path, &attachment.bytes)?);
-            downloads.extend(attachment.download.map(|call| Download { path, call }));
-        }
+        let downloads = document.attachments.into_iter().filter_map(|attachment| {
+            Some(Download { path: path_of(source, &attachment.name), call: attachment.download? })
+        });
+        let downloads = downloads.collect();
         Ok(Page { entry: ListEntry::new(card, &sections, front_page), files, downloads })
     }
 }
@@ -83,13 +85,21 @@ pub struct LoosePage {
     /// Its post has not run to its end.
     pub is_unfinished: bool,
     /// By their path in the site.
-    files: BTreeMap<String, LooseFile>,
+    files: BTreeMap<String, PageFile>,
 }
 
-enum LooseFile {
+enum PageFile {
     Bytes(Arc<[u8]>),
     /// It is large, and seldom asked for.
     CsvOf(Arc<Plot>),
+}
+
+/// Where a loose page is read.
+pub enum Placement<'a> {
+    /// In the preview of a site that has these posts.
+    Preview(&'a [&'a ListEntry]),
+    /// Away from the site, and so from its book.
+    Alone,
 }
 
 impl LoosePage {
@@ -99,25 +109,22 @@ impl LoosePage {
         document: &Document,
         mut parts: PageParts,
         checks: &Checks,
+        placement: Placement,
     ) -> Result<LoosePage> {
         let card = card(source, &mut parts);
-        let html = fill_template(site, source, values(source.post(), &card, &parts, checks))?;
-        Ok(LoosePage { html, is_unfinished: checks.unfinished, files: files_of(source, document) })
-    }
-
-    /// As [`LoosePage::new`], for a page that leaves the site, and so its book.
-    pub fn alone(
-        site: &SiteWriter,
-        source: &PostSource,
-        document: &Document,
-        mut parts: PageParts,
-        checks: &Checks,
-    ) -> Result<LoosePage> {
-        let card = card(source, &mut parts);
-        let own = values(source.post(), &card, &parts, checks);
-        let all = merged([site.globals.with_page(&source.page(), own), json!({ "book": null })]);
-        let html = site.theme.render("post.html", &all)?;
-        Ok(LoosePage { html, is_unfinished: false, files: files_of(source, document) })
+        let values = values(source.post(), &card, &parts, checks);
+        let html = match placement {
+            Placement::Preview(entries) if source.slug == FRONT_PAGE => {
+                Lists::new(site, entries).index(values)?
+            }
+            Placement::Preview(_) => fill_template(site, source, values)?,
+            Placement::Alone => {
+                let values = site.globals.with_page(&source.page(), values);
+                site.theme.render("post.html", &merged([values, json!({ "book": null })]))?
+            }
+        };
+        let files = files_of(source, document).into_iter().collect();
+        Ok(LoosePage { html, is_unfinished: checks.unfinished, files })
     }
 
     pub fn paths(&self) -> Vec<String> {
@@ -126,24 +133,29 @@ impl LoosePage {
 
     pub fn file(&self, path: &str) -> Option<Vec<u8>> {
         Some(match self.files.get(path)? {
-            LooseFile::Bytes(bytes) => bytes.to_vec(),
-            LooseFile::CsvOf(plot) => figure::csv(plot).into_bytes(),
+            PageFile::Bytes(bytes) => bytes.to_vec(),
+            PageFile::CsvOf(plot) => figure::csv(plot).into_bytes(),
         })
     }
 }
 
-fn files_of(source: &PostSource, document: &Document) -> BTreeMap<String, LooseFile> {
-    let (mut files, slug) = (BTreeMap::new(), &source.slug);
+/// The files that a page links to, with their paths in the site.
+fn files_of(source: &PostSource, document: &Document) -> Vec<(String, PageFile)> {
+    let mut files = Vec::new();
     for Figure { name, drawing, plot, .. } in &document.figures {
-        let svg = LooseFile::Bytes(drawing.file.as_bytes().into());
-        files.insert(format!("{slug}/{name}.svg"), svg);
-        files.insert(format!("{slug}/{name}.csv"), LooseFile::CsvOf(Arc::clone(plot)));
+        let stem = path_of(source, name);
+        files.push((format!("{stem}.svg"), PageFile::Bytes(drawing.file.as_bytes().into())));
+        files.push((format!("{stem}.csv"), PageFile::CsvOf(Arc::clone(plot))));
     }
     for attachment in &document.attachments {
-        let bytes = LooseFile::Bytes(Arc::clone(&attachment.bytes));
-        files.insert(format!("{slug}/{}", attachment.name), bytes);
+        let bytes = PageFile::Bytes(Arc::clone(&attachment.bytes));
+        files.push((path_of(source, &attachment.name), bytes));
     }
     files
+}
+
+fn path_of(source: &PostSource, name: &str) -> String {
+    format!("{}/{name}", source.slug)
 }
 
 fn fill_template(site: &SiteWriter, source: &PostSource, values: Value) -> Result<String> {

@@ -169,3 +169,20 @@ let began = std::time::UNIX_EPOCH.elapsed()?.as_nanos();"#;
     assert_eq!(time_with(json!([["above", 5], ["own", 3]]), "It is 80,"), moved);
     assert_ne!(time_with(json!([["above", 5]]), "It is 70,"), moved);
 }
+
+#[test]
+fn the_front_page_keeps_its_list_of_posts_in_a_trial() {
+    let project = Project::with_post("# Another post\n");
+    project
+        .write("posts/index.md", cell(r#"let n = slider("n", 0..=9, 1);"#) + "It is `{rust} n`.");
+    let preview = Preview::of(&project);
+    let at_defaults = preview.shows("/index.html", "It is 1.");
+    let trial = json!({ "post": "index", "tab": "one", "moved": [["n", 2]] });
+    let moved = eventually(|| {
+        let answer = preview.post("trial", trial.clone());
+        if answer.contains("It is 2.") { Ok(answer) } else { Err(answer) }
+    });
+    let cards = |page: &str| page.matches("Another post").count();
+    assert!(cards(&at_defaults) > 0);
+    assert_eq!(cards(&moved), cards(&at_defaults));
+}
