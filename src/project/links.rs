@@ -89,7 +89,7 @@ impl<'a> Resolver<'a> {
         let placed = |problem: Diagnostic| problem.at(source.place(link.span));
         refuse_file_url(link).map_err(placed)?;
         if urls::is_external(&link.to) {
-            return Ok(link.to.clone());
+            return Ok(link.to.replace(' ', "%20"));
         }
         let (address, anchor) = link.to.split_at(link.to.find('#').unwrap_or(link.to.len()));
         let (path, query) = address.split_at(address.find('?').unwrap_or(address.len()));

@@ -19,3 +19,10 @@ test("the checker finds a fault in a page", async () => {
   await docbuild(root, "build");
   assert.match((await markupErrors(path.join(root, "site"))).join(), /a\.html.*“ul”|a\.html.*“p”/);
 });
+
+test("formulas that KaTeX marks up wrongly are valid HTML", async () => {
+  const formulas = String.raw`\left\| u^n \right\|_\infty \smash{}_a \overset{a}{=} \stackrel{a}{b} \underset{a}{\to} a \bmod b \pmod n \boldsymbol{\beta} \coloneqq \mathop{\mathrm{tr}} \mathrel{\#x} \text{a $b$}`;
+  const root = projectOf({ "posts/a.md": `$${formulas}$\n\n$$${formulas}$$\n\n[a](<https://example.org/a b>)\n` });
+  await docbuild(root, "build");
+  assert.deepEqual(await markupErrors(path.join(root, "site")), []);
+});

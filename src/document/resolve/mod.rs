@@ -9,6 +9,7 @@ mod files;
 mod floats;
 mod footnotes;
 mod inlines;
+mod katex_markup;
 mod passages;
 mod printed;
 mod pseudocode;

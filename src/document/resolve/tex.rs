@@ -1,5 +1,6 @@
 //! Checks TeX by typesetting it with KaTeX, once for each formula.
 
+use super::katex_markup;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::document::tree::{Formula, Label, Typeset};
 use crate::post::Snippet;
@@ -34,32 +35,13 @@ impl Katex {
     pub fn render(&self, tex: &str, is_display: bool) -> Result<String, ParseError> {
         let mut settings = self.0.borrow_mut();
         settings.display_mode = is_display;
-        katex::render_to_string(&KATEX, tex, &settings).map(group_operators)
+        katex::render_to_string(&KATEX, tex, &settings).map(katex_markup::valid)
     }
 
     /// All that the formulas so far have left for those after them.
     pub fn macros(&self) -> RefMut<'_, MacroMap> {
         RefMut::map(self.0.borrow_mut(), |settings| settings.macros.get_mut())
     }
-}
-
-/// KaTeX's MathML has two elements for `\max`, even in `x_\max`, where only one may stand.
-fn group_operators(html: String) -> String {
-    const END: &str = "</mi><mo>\u{2061}</mo>";
-    if !html.contains(END) {
-        return html;
-    }
-    let mut grouped = String::new();
-    for piece in html.split_inclusive(END) {
-        let name = piece.strip_suffix(END).and_then(|piece| piece.rfind('<'));
-        match name.map(|start| piece.split_at(start)) {
-            Some((before, name)) if name.starts_with("<mi") => {
-                grouped.extend([before, "<mrow>", name, "</mrow>"]);
-            }
-            _ => grouped.push_str(piece),
-        }
-    }
-    grouped
 }
 
 /// [`Katex::render`], or what gives the same.

@@ -4,13 +4,15 @@ use super::{PostBuilder, unused};
 use crate::post::model::{Attributes, Div, DivKind, Image, Node, Prose};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+/// A bare number is in pixels.
+const UNITS: [&str; 13] =
+    ["", "%", "px", "pt", "pc", "in", "cm", "mm", "em", "rem", "ex", "vw", "vh"];
+
 /// Gives an image the attributes that follow it.
 pub fn take_attributes(image: &mut Image, mut attributes: Attributes, builder: &mut PostBuilder) {
     image.is_figure |= attributes.pairs.iter().any(|(key, _)| key.starts_with("fig-"));
     image.is_in_margin = attributes.take_margin();
     for key in ["width", "height"] {
-        let is_length =
-            |value: &str| value.chars().all(|c| c.is_ascii_alphanumeric() || ".%".contains(c));
         if !attributes.get(key).is_none_or(is_length) {
             attributes.take(key);
             let message = format!("this `{key}` has no effect in docbuild");
@@ -29,6 +31,11 @@ pub fn take_attributes(image: &mut Image, mut attributes: Attributes, builder: &
         attributes.take("fig-align");
     }
     unused::report(&attributes, builder);
+}
+
+fn is_length(value: &str) -> bool {
+    let unit = value.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    value == "auto" || (unit.len() < value.len() && UNITS.contains(&unit))
 }
 
 /// Makes a figure of the last node, which is an image.

@@ -44,7 +44,14 @@ pub fn parse(text: &Snippet, range: Range<usize>) -> Attributes {
                 typed.text.match_indices("\\\"").map(|(at, _)| (at..at + 1, String::new()));
             let mut value = Snippet::default();
             value.push_edited(&typed, escapes.collect());
-            attributes.pairs.push((key, value));
+            // Pandoc takes HTML's way to write these too.
+            match key.as_str() {
+                "class" => {
+                    attributes.classes.extend(value.text.split_whitespace().map(String::from))
+                }
+                "id" if !value.text.is_empty() => attributes.id = Some(value.text),
+                _ => attributes.pairs.push((key, value)),
+            }
         } else if !written[..found.get(0).map_or(0, |hyphen| hyphen.start())]
             .ends_with(char::is_alphanumeric)
         {

@@ -1,5 +1,6 @@
 //! Pandoc's superscripts and subscripts, and those of its blocks that docbuild does not have.
 
+use super::typography::starts_reference;
 use super::{Token, TokenKind};
 use crate::post::syntax::markdown::{Dialect, first_line, starts_line};
 use regex_lite::Regex;
@@ -25,7 +26,8 @@ pub fn script(text: &str, at: usize, dialect: Dialect) -> Option<Token> {
         .contains(|c: char| c.is_whitespace() || "$`[]{}<>|@".contains(c))
         && !inside.ends_with(['\\', '/'])
         && !after.starts_with(|c: char| c.is_ascii_digit() || "({".contains(c));
-    let is_tie = mark == "~" && (before == Some('.') || inside.ends_with('.'));
+    let is_tie =
+        mark == "~" && (before == Some('.') || inside.ends_with('.') || starts_reference(after));
     let is_script = !inside.is_empty()
         && !is_tie
         && (is_word || (is_phrase && dialect == Dialect::Pandoc))

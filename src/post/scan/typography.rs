@@ -15,8 +15,11 @@ pub fn tie(text: &str, at: usize) -> Option<Token> {
     let (before, after) = (&text[..at], &text[at + 1..]);
     let stem = before.strip_suffix('.').unwrap_or(before);
     let word = &stem[stem.trim_end_matches(char::is_alphanumeric).len()..];
-    if word.is_empty() && !after.starts_with("\\ref{") && !after.starts_with("\\eqref{") {
-        return None;
+    if word.is_empty() {
+        let follows_markup =
+            before.ends_with(['$', '}', ']', ')']) && after.starts_with(char::is_alphabetic);
+        let is_tie = follows_markup || starts_reference(after);
+        return is_tie.then(|| Token::new(at..at + 1, TokenKind::Text(NO_BREAK_SPACE)));
     }
     let starts_word = after.starts_with(char::is_alphanumeric);
     let starts_number = after.starts_with(|c: char| c.is_ascii_digit());
@@ -37,21 +40,26 @@ pub fn tie(text: &str, at: usize) -> Option<Token> {
     is_likely.then(|| Token::doubtful(at..at + 1, hint))
 }
 
-/// `\ `, `\,` or `\;` between two words.
+pub fn starts_reference(text: &str) -> bool {
+    ["\\ref{", "\\eqref{", "\\cref{", "\\Cref{", "\\autoref{", "\\cite"]
+        .iter()
+        .any(|it| text.starts_with(it))
+}
+
+/// `\ `, `\,` or `\;`, unless the backslash ends a path.
 pub fn space(text: &str, at: usize, dialect: Dialect) -> Option<Token> {
     let (before, after) = (&text[..at], &text[at + 2..]);
-    if after.starts_with(char::is_whitespace) || after.is_empty() {
+    if ends_path(before) {
         return None;
     }
+    let stands_alone = before.ends_with(char::is_whitespace) || before.is_empty();
     let space = match &text[at + 1..at + 2] {
         "," => "\u{202f}",
         ";" => NO_BREAK_SPACE,
-        _ if after.starts_with(['@', '$']) || before.ends_with(['.', ')']) => NO_BREAK_SPACE,
-        _ if ends_path(before) => return None,
-        // With a space on each side it is a backslash, as in `A \ B`.
-        _ if dialect == Dialect::CommonMark && !before.ends_with(char::is_alphanumeric) => {
-            return None;
-        }
+        _ if after.starts_with(char::is_whitespace) || after.is_empty() => return None,
+        _ if after.starts_with(['@', '$']) => NO_BREAK_SPACE,
+        // As in `A \ B`.
+        _ if stands_alone && dialect == Dialect::CommonMark => return None,
         _ => NO_BREAK_SPACE,
     };
     Some(Token::new(at..at + 2, TokenKind::Text(space)))
