@@ -2,15 +2,14 @@
 (() => {
   "use strict";
 
-  /** @typedef {[anchor: string, heading: string, prose: string, rest: string]} SectionData */
-  /** @typedef {[url: string, title: string, tags: string[], sections: SectionData[]]} PostData */
   /**
-   * `texts` are its prose and the rest, such as code. `folded` has its heading before those.
-   * @typedef {{href: string, name: string, texts: string[], folded: string[]}} Section
+   * What search.js offers. Only it knows what is in a post.
+   * @typedef {object} Finder
+   * @property {(data: unknown) => unknown[]} read
+   * @property {(posts: unknown[], query: string) => HTMLElement[]} results
+   * @property {(query: string) => void} show
    */
-  /** @typedef {Section[]} Post */
 
-  const RESULTS_AT_ONCE = 20;
   /** This script's address. In an exported page it is the script itself, and there is no site to search. */
   const source = /** @type {HTMLScriptElement} */ (document.currentScript).src;
 
@@ -98,188 +97,71 @@
     document.addEventListener("scroll", follow, { capture: true, passive: true });
   }
 
-  /** @type {Promise<Post[]> | undefined} */
+  /** @type {Promise<Finder> | undefined} */
+  let finder;
+  /** @type {Promise<unknown[]> | undefined} */
   let posts;
   /** How often the preview has changed this page. */
   let updates = 0;
 
-  /** A page on file:// may load a script, but not fetch. After a failure, the next call tries again. */
-  function loadPosts() {
-    return (posts ??= new Promise((resolve, reject) => {
-      const script = make("script", { src: new URL(`search-data.js${updates ? `?${updates}` : ""}`, source).href });
+  /**
+   * What the script at `path` leaves in the global `name`. A page on file:// may load a script, but not fetch.
+   * @template Value
+   * @param {string} path
+   * @param {string} name
+   * @returns {Promise<Value>}
+   */
+  function load(path, name) {
+    return new Promise((resolve, reject) => {
+      const script = make("script", { src: new URL(path, source).href });
       script.dataset.search = "";
       script.onload = script.onerror = () => {
-        /** @type {PostData[] | undefined} */
-        const data = Reflect.get(window, "docbuildSearch");
-        Reflect.deleteProperty(window, "docbuildSearch");
+        const value = Reflect.get(window, name);
+        Reflect.deleteProperty(window, name);
         script.remove();
-        if (data) return resolve(data.map(sectionsOf));
-        posts = undefined;
-        reject(new Error("no search data"));
+        return value ? resolve(value) : reject(new Error(`cannot load ${path}`));
       };
       document.head.append(script);
-    }));
-  }
-
-  /** A word with its "’s", or a sign such as ∇. */
-  const WORD = /[\p{L}\p{N}\p{M}]+(?:['’]s\b)?|(?![−~])\p{Sm}/giu;
-  /** Letters whose accent is no mark of its own. @type {Record<string, string>} */
-  const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", "'": "", "’": "" };
-  /** Scripts that put no spaces between words. */
-  const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-
-  /** The words alone, in lower case and without accents, with one space before each. @param {string} text */
-  const fold = (text) =>
-    ["", ...(text.match(WORD) ?? [])]
-      .join(" ")
-      .normalize("NFKD")
-      .toLowerCase()
-      .replace(/\p{M}/gu, "")
-      .replace(/[ßæœøłđıς'’]/g, (letter) => PLAIN[letter]);
-
-  /**
-   * The first section stands for the post, so the title and the tags are its heading.
-   * @param {PostData} post
-   * @returns {Post}
-   */
-  function sectionsOf([url, title, tags, sections]) {
-    return sections.map(([anchor, heading, prose, rest], index) => ({
-      href: `../${url}${anchor}`,
-      name: heading ? `${title} › ${heading}` : title,
-      texts: [prose, rest],
-      folded: [index === 0 ? [title, ...tags].join(" ") : heading, prose, rest].map((text) => `${fold(text)} `),
-    }));
-  }
-
-  /** Each word, or phrase in quotation marks, as it stands in folded text. @param {string} query */
-  function termsOf(query) {
-    const terms = (query.match(/["“”„«»][^"“”„«»]*["“”„«»]?|[^\s"“”„«»]+/g) ?? []).map(fold).filter(Boolean);
-    return terms.map((term) => (UNSPACED.test(term.trim()) ? term.trim() : term));
-  }
-
-  /**
-   * From 0 to 1, by how often `term` is in `folded`. The start of a longer word counts for less.
-   * @param {string} folded
-   * @param {string} term
-   */
-  function presence(folded, term) {
-    let count = 0;
-    for (let at = folded.indexOf(term); at >= 0 && count < 20; at = folded.indexOf(term, at + 1)) {
-      count += /^s? /.test(folded.slice(at + term.length, at + term.length + 2)) ? 1 : 0.3;
-    }
-    return count / (count + 1.5);
-  }
-
-  /**
-   * A heading outweighs any prose, and prose any code. Terms side by side outweigh terms apart.
-   * @param {Section} section
-   * @param {string[]} terms
-   */
-  function score({ folded: [heading, prose, rest] }, terms) {
-    const weigh = (/** @type {string} */ term) =>
-      15 * presence(heading, term) + 4 * presence(prose, term) + presence(rest, term);
-    const phrase = terms.join("");
-    const shareOfHeading = heading.includes(phrase) ? phrase.length / heading.length : 0;
-    return terms.reduce((sum, term) => sum + weigh(term), 0) / terms.length + 3 * weigh(phrase) + 6 * shareOfHeading;
-  }
-
-  /**
-   * The sections that have all the terms, the best first. If there are none, a term may stand inside
-   * a word. If there are still none, the best section of each post that has them all.
-   * @param {Post[]} all
-   * @param {string[]} terms
-   */
-  function find(all, terms) {
-    const has = (/** @type {Section[]} */ sections, /** @type {string[]} */ wanted) =>
-      wanted.every((term) => sections.some(({ folded }) => folded.some((text) => text.includes(term))));
-    const ranked = (/** @type {Section[]} */ sections, /** @type {string[]} */ wanted) =>
-      sections
-        .map((section) => ({ section, terms: wanted, score: score(section, wanted) }))
-        .sort((a, b) => b.score - a.score);
-    for (const wanted of [terms, terms.map((term) => term.trim())]) {
-      const sections = all.flat().filter((section) => has([section], wanted));
-      if (sections.length > 0) return ranked(sections, wanted);
-    }
-    const best = all.filter((post) => has(post, terms)).map((post) => ranked(post, terms)[0]);
-    return best.sort((a, b) => b.score - a.score);
-  }
-
-  /**
-   * Where `terms` stand in `text`, by whole words and in order.
-   * @param {string} text
-   * @param {string[]} terms
-   */
-  function places(text, terms) {
-    let folded = "";
-    const words = [...text.matchAll(WORD)].map(({ 0: word, index }) => {
-      folded += fold(word);
-      return { start: index, end: index + word.length, foldedEnd: folded.length };
     });
-    const wordAt = (/** @type {number} */ at) => words.find(({ foldedEnd }) => foldedEnd > at) ?? words[0];
-    const found = [];
-    for (const term of terms) {
-      for (let at = folded.indexOf(term), n = 0; at >= 0 && n < 20; at = folded.indexOf(term, at + 1), n++) {
-        found.push({ term, start: wordAt(at).start, end: wordAt(at + term.length - 1).end });
-      }
+  }
+
+  const loadFinder = () => (finder ??= load("search.js", "docbuildFinder"));
+
+  /** After a failure, the next call tries again. */
+  async function loadSearch() {
+    try {
+      posts ??= Promise.all([loadFinder(), load(`search-data.js${updates ? `?${updates}` : ""}`, "docbuildSearch")]).then(
+        ([{ read }, data]) => read(data),
+      );
+      return { all: await posts, ...(await loadFinder()) };
+    } catch {
+      finder = posts = undefined;
+      return undefined;
     }
-    return found.sort((a, b) => a.start - b.start || b.end - a.end);
   }
 
-  /**
-   * Some words around the best place in a section, with the terms marked.
-   * @param {Section} section
-   * @param {string[]} terms
-   */
-  function excerpt({ texts, folded }, terms) {
-    const wanted = [terms.join(""), ...terms];
-    const inText = (/** @type {string} */ term) => folded.slice(1).findIndex((text) => text.includes(term));
-    const best = wanted.find((term) => inText(term) >= 0);
-    const text = best ? texts[inText(best)] : texts[0];
-    const marks = places(text, wanted);
-    const centre = marks.find(({ term }) => term === best)?.start ?? 0;
-    const from = centre > 60 ? Math.min(centre, text.indexOf(" ", centre - 60) + 1 || centre) : 0;
-    const space = text.indexOf(" ", centre + 120);
-    const to = Math.min(space < 0 ? text.length : space, centre + 150);
-    /** @type {(string | Node)[]} */
-    const parts = [from > 0 ? "…" : ""];
-    let at = from;
-    for (const { start, end } of marks) {
-      if (start < at || start >= to) continue;
-      parts.push(text.slice(at, start), make("mark", { textContent: text.slice(start, end) }));
-      at = end;
-    }
-    return [...parts, text.slice(at, to), Math.max(at, to) < text.length ? "…" : ""];
+  /** @param {string} query */
+  async function resultsFor(query) {
+    const search = await loadSearch();
+    if (!search) return [make("p", { textContent: "The search could not be loaded. Press Enter to try again." })];
+    const links = search.results(search.all, query);
+    return links.length > 0 ? links : [make("p", { textContent: "Nothing found." })];
   }
 
-  /**
-   * Links to the first of `found`, and a button for the rest.
-   * @param {ReturnType<typeof find>} found
-   * @returns {HTMLElement[]}
-   */
-  function resultLinks(found) {
-    const links = found.slice(0, RESULTS_AT_ONCE).map(({ section, terms }) => {
-      const link = make("a", { href: new URL(section.href, source).href });
-      link.append(make("strong", { textContent: section.name }), ...excerpt(section, terms));
-      return link;
-    });
-    const rest = found.slice(RESULTS_AT_ONCE);
-    if (rest.length === 0) return links;
-    const more = make("button", { type: "button", textContent: `${rest.length} more` });
-    more.addEventListener("click", (event) => {
-      event.stopPropagation();
-      const next = resultLinks(rest);
-      more.replaceWith(...next);
-      next[0].focus();
-    });
-    return [...links, more];
-  }
-
-  /** @param {string[]} terms */
-  async function resultsFor(terms) {
-    const all = await loadPosts().catch(() => undefined);
-    if (!all) return [make("p", { textContent: "The search could not be loaded. Press Enter to try again." })];
-    const found = find(all, terms);
-    return found.length > 0 ? resultLinks(found) : [make("p", { textContent: "Nothing found." })];
+  /** A result on another page has its query in the address, which it leaves at once. */
+  function showWhatWasFound() {
+    const url = new URL(location.href);
+    const query = url.searchParams.get("docbuild-find");
+    if (query === null) return;
+    url.searchParams.delete("docbuild-find");
+    history.replaceState(history.state, "", url);
+    // Until the fonts are in, lines still move.
+    addEventListener("load", () =>
+      Promise.all([loadFinder(), document.fonts.ready]).then(
+        ([{ show }]) => show(query),
+        () => (finder = undefined),
+      ),
+    );
   }
 
   function addSearch() {
@@ -293,14 +175,14 @@
       results.replaceChildren();
     };
     const search = async () => {
-      const [terms, mine] = [termsOf(input.value), ++turn];
-      const shown = terms.length > 0 ? await resultsFor(terms) : [];
+      const mine = ++turn;
+      const shown = /[^\s\p{P}]/u.test(input.value) ? await resultsFor(input.value) : [];
       if (mine === turn) results.replaceChildren(...shown);
     };
     input.addEventListener("input", search);
     input.addEventListener("focus", () => {
       // A failure is told when there is something to search for.
-      loadPosts().catch(() => {});
+      loadSearch();
       search();
     });
     form.addEventListener("submit", async (event) => {
@@ -329,28 +211,38 @@
     document.querySelector(".masthead")?.append(form);
   }
 
-  /** Chooses each tab that holds the place which the address names. */
-  function openTabsAroundTarget() {
-    const target = document.querySelector(":target");
-    for (let tab = target?.closest(".tab"); tab; tab = tab.parentElement?.closest(".tab")) {
-      const choice = tab.previousElementSibling?.querySelector("input");
-      if (!choice || choice.checked) continue;
-      choice.checked = true;
-      target?.scrollIntoView();
+  /** Opens each tab and fold around `place`, and says whether any was closed. @param {Element} place */
+  function reveal(place) {
+    let wasHidden = false;
+    for (let box = /** @type {Element | null} */ (place); box; box = box.parentElement) {
+      const choice = box.matches(".tab") ? box.previousElementSibling?.querySelector("input") : null;
+      if (choice && !choice.checked) choice.checked = wasHidden = true;
+      const fold = box.parentElement;
+      if (fold instanceof HTMLDetailsElement && !fold.open && !box.matches("summary")) fold.open = wasHidden = true;
     }
+    return wasHidden;
+  }
+
+  function revealTarget() {
+    const target = document.querySelector(":target");
+    if (target && reveal(target)) target.scrollIntoView();
   }
 
   // Where the lists have no margin to stand in, they start folded.
   if (!matchMedia("(min-width: 74rem)").matches) {
     document.querySelectorAll(".book details, .toc details").forEach((list) => list.removeAttribute("open"));
   }
-  addEventListener("hashchange", openTabsAroundTarget);
-  addEventListener("load", openTabsAroundTarget);
+  addEventListener("hashchange", revealTarget);
+  addEventListener("load", revealTarget);
   // A link to the place that the address already names changes nothing in it.
   document.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("a")?.href === location.href) openTabsAroundTarget();
+    if (target instanceof Element && target.closest("a")?.href === location.href) revealTarget();
   });
-  if (!source.startsWith("data:")) addSearch();
+  document.addEventListener("docbuild:reveal", ({ target }) => target instanceof Element && reveal(target));
+  if (!source.startsWith("data:")) {
+    addSearch();
+    showWhatWasFound();
+  }
   addPrinting();
   watchWideFormulas();
   addCopyButtons();

@@ -15,7 +15,7 @@ pub struct Section {
 
 /// First the summary and the words before any heading, then each heading's, each footnote and each cited work.
 pub fn sections(document: &Document) -> Vec<Section> {
-    let mut index = Index { document, finished: Vec::new(), current: Section::default() };
+    let mut index = Index { document, sections: vec![Section::default()], current: 0 };
     let block = &document.title_block;
     for part in [&block.subtitle, &document.summary, &document.equation] {
         index.passage(part);
@@ -35,24 +35,24 @@ pub fn sections(document: &Document) -> Vec<Section> {
         let anchor = url::of_work(&work.key);
         index.start(Section { anchor, rest: index.text(&work.text), ..Section::default() });
     }
-    index.start(Section::default());
-    index.finished
+    for text in index.sections.iter_mut().flat_map(|it| [&mut it.prose, &mut it.rest]) {
+        *text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+    index.sections
 }
 
 /// What cells print is left out.
 struct Index<'a> {
     document: &'a Document,
-    finished: Vec<Section>,
-    current: Section,
+    sections: Vec<Section>,
+    /// The one that takes the next words.
+    current: usize,
 }
 
 impl Index<'_> {
     fn start(&mut self, next: Section) {
-        let mut section = std::mem::replace(&mut self.current, next);
-        for text in [&mut section.prose, &mut section.rest] {
-            *text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        }
-        self.finished.push(section);
+        self.current = self.sections.len();
+        self.sections.push(next);
     }
 
     fn blocks(&mut self, blocks: &[Block]) {
@@ -109,9 +109,12 @@ impl Index<'_> {
             Block::CellRest { content, .. } => self.blocks(content),
             Block::Grid(rows) => rows.iter().flatten().for_each(|it| self.blocks(&it.content)),
             Block::Tabs { tabs, .. } => {
+                // A heading in a tab heads nothing outside it.
+                let outer = self.current;
                 for tab in tabs {
                     self.passage(&tab.title);
                     self.blocks(&tab.content);
+                    self.current = outer;
                 }
             }
             Block::Cell(cell) => self.cell(cell),
@@ -165,12 +168,12 @@ impl Index<'_> {
     }
 
     fn words(&mut self, words: &str) {
-        self.current.prose.push_str(words);
-        self.current.prose.push(' ');
+        self.sections[self.current].prose.push_str(words);
+        self.sections[self.current].prose.push(' ');
     }
 
     fn rest(&mut self, text: &str) {
-        self.current.rest.push_str(text);
-        self.current.rest.push(' ');
+        self.sections[self.current].rest.push_str(text);
+        self.sections[self.current].rest.push(' ');
     }
 }

@@ -31,8 +31,8 @@ pub use limits::{MAX_CELLS, MAX_FORMULA, MAX_VALUES};
 pub use model::*;
 pub use problems::{Mistake, Notice, Problems};
 pub use settings::{
-    Affiliation, Author, CellOptions, Date, Defaults, Dependency, Fold, FrontMatter, OutputMode,
-    Words, html_settings, read_settings, unsupported,
+    Affiliation, Author, CellOptions, Citing, Date, Defaults, Dependency, Fold, FrontMatter,
+    OutputMode, Words, html_settings, read_settings, unsupported,
 };
 pub use snippet::Snippet;
 pub use syntax::{latex, rust, tex, urls, yaml};

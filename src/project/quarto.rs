@@ -1,9 +1,9 @@
 //! `_quarto.yml`, of which docbuild takes only what keeps something off the site, or changes
-//! the words and numbers of a post.
+//! the words, numbers and citations of a post.
 
 use crate::diagnostic::{Place, Result, Span};
 use crate::post::yaml::{self, Field};
-use crate::post::{FrontMatter, OutputMode, Problems, Snippet, html_settings, unsupported};
+use crate::post::{Citing, FrontMatter, OutputMode, Problems, Snippet, html_settings, unsupported};
 
 const FOR_WORDS_AND_NUMBERS: [&str; 6] =
     ["lang", "language", "crossref", "number-sections", "number-depth", "eval"];
@@ -20,7 +20,8 @@ pub fn read(front: &mut FrontMatter, problems: &mut Problems) -> Vec<(String, Pl
         let settings =
             if is_section && field.is_mapping() { field.nested(problems) } else { vec![field] };
         for setting in settings {
-            let result = if FOR_WORDS_AND_NUMBERS.contains(&setting.key.as_str()) {
+            let key = setting.key.as_str();
+            let result = if FOR_WORDS_AND_NUMBERS.contains(&key) || Citing::KEYS.contains(&key) {
                 front.defaults.set(&setting, &[], problems)
             } else {
                 hidden.set(&setting, problems)

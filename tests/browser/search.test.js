@@ -37,6 +37,46 @@ let step = line_search(MoreThuente);
 \`\`\`
 `,
   "posts/works.bib": "@article{wolfe, author = {Wolfe, Philip}, title = {Ascent Conditions}, year = 1969}",
+  "posts/words.md": `---
+title: Words
+author: [Grace Okafor, { name: Lin Wei, affiliation: Harbin Institute }]
+---
+## L-BFGS
+
+One strategy for sparse matrices, in a damped optimiser.
+
+## Line search
+
+It halves $2\\alpha x$ along $\\nabla f$.[^note]
+
+## Greek
+
+Η αρχή του παντός, and these hypotheses.
+
+[^note]: A remark on bisection.
+`,
+  "posts/hidden.md": `## Choices
+
+${"Filler.\n\n".repeat(60)}
+::: {.panel-tabset}
+### First
+#### Within
+Plain.
+
+### Second
+::: {.callout-note collapse="true"}
+The *shy* quokka has $\\omega$ legs.
+:::
+:::
+
+::: {.callout-tip collapse="true"}
+A wombat.
+:::
+
+## Later
+
+Another wombat, and a pangolin.
+`,
   "posts/long.md": Array.from({ length: 25 }, (_, n) => `## Part ${n}\n\nA refrain.\n`).join("\n"),
 };
 
@@ -84,13 +124,57 @@ test("a phrase and a heading come first, and each matching section is offered", 
 
 test("code, references and maths are found, and an excerpt has its formulas", async (t) => {
   const { page, find, results } = await reader(t);
-  assert.deepEqual(await find("line_search"), ["#in-code"]);
+  assert.deepEqual(await find("line_search"), ["#line-search", "#in-code"]);
   assert.deepEqual(await find("thuente"), ["#in-code"]);
   assert.deepEqual(await find("ascent conditions"), ["#ref:wolfe"]);
-  assert.deepEqual(await find("α"), ["#second-order"]);
+  assert.deepEqual(await find("α"), ["#second-order", "#line-search", "#greek"]);
   await find("takes the step");
   assert.match(await results.textContent(), /takes the step α\^2 \+ 1\/n at once \(Wolfe 1969\)\./);
   assert.deepEqual(await page.locator(".results mark").allTextContents(), ["takes the step"]);
+});
+
+test("plurals, joined words, the names of signs, authors and footnotes are found", async (t) => {
+  const { find } = await reader(t);
+  const queries = {
+    "#l-bfgs": ["lbfgs", "LBFGS", "l bfgs", "strategies", "matrix", "optimizers", "sparsematri"],
+    "#line-search": ["linesearches", "nabla", "halves \\alpha", "halves α"],
+    "#greek": ["hypothesis", "αρχη"],
+    "#in-code": ["more thuente"],
+    "#note:1": ["bisection"],
+    "": ["okafor", "Lin Wei", "harbin"],
+  };
+  for (const [place, all] of Object.entries(queries)) {
+    for (const query of all) assert.equal((await find(query))[0], place, query);
+  }
+  assert.deepEqual(await find("alpha"), ["#second-order", "#line-search"]);
+  assert.deepEqual(await find("linesearch"), ["#line-search", "#in-code"]);
+  assert.deepEqual(await find("a+b(*"), []);
+});
+
+test("a result opens the tabs and folds around its words, and shows them", async (t) => {
+  const { page, box, find, faults } = await reader(t);
+  const marked = () => page.evaluate(() => [...CSS.highlights.get("found")].map(String));
+  const isInView = (text) =>
+    page.waitForFunction((place) => {
+      const { top, bottom } = place.getBoundingClientRect();
+      return place.checkVisibility() && top >= 0 && bottom <= innerHeight;
+    }, text);
+  await find("shy quokkas");
+  await box.press("Enter");
+  await page.waitForURL(`${site}hidden.html#choices`);
+  await isInView(await page.getByText("quokka").elementHandle());
+  assert.equal((await marked())[0], "shy quokka");
+  assert.equal(await page.getByText("A wombat.").isVisible(), false);
+
+  // From the same page, and with the address as it is.
+  await find("wombat filler");
+  await box.press("Enter");
+  await page.getByText("A wombat.").waitFor();
+  await page.getByText("First").click();
+  await find("omega");
+  await box.press("Enter");
+  await isInView(await page.locator(".katex").elementHandle());
+  assert.deepEqual(faults, []);
 });
 
 test("a long list of results goes on at the press of a key", async (t) => {

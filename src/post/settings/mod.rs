@@ -17,6 +17,7 @@ mod words;
 
 pub use authors::{Affiliation, Author};
 pub use cell_options::{CellOptions, Fold, OutputMode, PerCellOptions};
+pub use citing::Citing;
 pub use date::Date;
 pub use defaults::Defaults;
 pub use dependency::Dependency;
