@@ -9,6 +9,12 @@ const OPEN: char = '\u{e0001}';
 const CLOSE: char = '\u{e007f}';
 const ZERO: u32 = 0xe0030;
 
+/// The words that CSL's title case leaves in lower case.
+const MINOR_WORDS: [&str; 26] = [
+    "a", "an", "and", "as", "at", "but", "by", "down", "for", "from", "in", "into", "nor", "of",
+    "on", "onto", "or", "over", "so", "the", "till", "to", "up", "via", "with", "yet",
+];
+
 #[derive(Default)]
 pub struct Marks(Vec<Run>);
 
@@ -23,13 +29,18 @@ impl Marks {
             }
             for piece in run.text.split_inclusive([' ', '-', '–', '—']) {
                 let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-                if keeps_its_case(word) {
+                if keeps_its_case(word) || is_minor_within_sentence(word, &text) {
                     text.push_str(&self.marked(Run::new(word), word));
                     text.push_str(&piece[word.len()..]);
                 } else {
                     text.push_str(piece);
                 }
             }
+        }
+        // hayagriva would take this for its own closing mark, and then omit that.
+        if text.ends_with('”') {
+            text.pop();
+            text.push_str(&self.marked(Run::new("”"), ""));
         }
         text
     }
@@ -79,6 +90,14 @@ fn keeps_its_case(word: &str) -> bool {
     let is_symbol = first.is_lowercase() && first != 'a' && word.chars().count() == 1;
     let is_particle = ["de", "van", "von"].contains(&word) || word.starts_with("d’");
     is_symbol || is_particle || letters.any(char::is_uppercase)
+}
+
+/// hayagriva would write "Theory, And Practice (A Survey)".
+fn is_minor_within_sentence(word: &str, before: &str) -> bool {
+    let (bare, before) = (word.trim_start_matches(['(', '[']), before.trim_end());
+    let follows_mark =
+        before.ends_with([',', ';', ')', ']']) || (bare != word && !before.is_empty());
+    follows_mark && MINOR_WORDS.contains(&bare)
 }
 
 fn is_tag(c: char) -> bool {

@@ -155,9 +155,14 @@ impl<'a> Fields<'a> {
         if self.tex(&["shorttitle"]).is_none() {
             texts.insert("title-short", before_colon);
         }
+        let mut container = self.container();
+        if self.kind == "periodical" && self.tex(&["issuetitle"]).is_some() {
+            container =
+                std::mem::replace(&mut title, self.title(&["issuetitle"], "issuesubtitle").0);
+        }
         texts.extend([
             ("title", title),
-            ("container-title", self.container()),
+            ("container-title", container),
             ("publisher", self.publisher()),
             ("genre", self.genre()),
             ("status", self.keyword("pubstate")),
@@ -224,7 +229,9 @@ impl<'a> Fields<'a> {
                 ARCHIVES.iter().find(|(name, _)| archive.eq_ignore_ascii_case(name))?;
             Some(format!("{start}{}", self.verbatim(&["eprint"])?))
         };
-        self.verbatim(&["url"]).or_else(|| self.published_url()).or_else(in_archive)
+        // Mendeley lists every address that it knows.
+        let first = self.tex(&["url"]).and_then(|all| all.split(" http").next());
+        first.map(latex::verbatim).or_else(|| self.published_url()).or_else(in_archive)
     }
 
     /// BibTeX's own styles have no `url`, so it is often given as `howpublished`.
@@ -249,7 +256,9 @@ impl<'a> Fields<'a> {
     }
 
     fn date(&mut self, field: &str) -> Option<Date> {
-        self.tex(&[field])?;
+        if let Some(year) = self.tex(&[field])?.strip_suffix('~') {
+            return Some(Date::of_parts(&format!("ca. {year}"), None, None));
+        }
         Some(Date::parse(&plain(&self.text(&[field]))))
     }
 
@@ -283,7 +292,8 @@ fn spelled(keyword: &str) -> Option<Vec<Run>> {
 
 fn joined(mut first: Vec<Run>, joint: &str, second: Vec<Run>) -> Vec<Run> {
     if !first.is_empty() && !second.is_empty() {
-        first.push(Run::new(joint));
+        let has_own_mark = plain(&first).ends_with(['?', '!']);
+        first.push(Run::new(if has_own_mark { " " } else { joint }));
     }
     first.extend(second);
     first
