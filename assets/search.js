@@ -296,6 +296,10 @@
     if (box && (box.top < 0 || box.bottom > 0.8 * innerHeight)) scrollBy(0, box.top - innerHeight / 3);
   }
 
+  // Not in the style sheet, which a project may have replaced.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("::highlight(found) { background-color: #e0a00050 }");
+  document.adoptedStyleSheets.push(sheet);
   addEventListener("keydown", ({ key }) => key === "Escape" && CSS.highlights?.delete("found"));
   Reflect.set(window, "docbuildFinder", {
     read: (/** @type {PostData[]} */ posts) => posts.map(sectionsOf),
