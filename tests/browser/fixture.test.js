@@ -14,7 +14,7 @@ for (const place of ["local", "hosted"]) {
     await page.getByText("Nothing found.").waitFor();
     await page.getByRole("searchbox").fill("HOLDER inequality");
     await page.locator(".results a").waitFor();
-    assert.deepEqual(await page.locator(".results mark").allTextContents(), ["Hölder's", "inequality"]);
+    assert.deepEqual(await page.locator(".results mark").allTextContents(), ["Hölder's inequality"]);
     assert.deepEqual(await barriers(page), []);
     await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
