@@ -58,8 +58,11 @@ def output(n: int) -> str:
 
 
 def edit_cell(post: Path) -> str:
-    """Makes the middle one of the plain cells print something new, and returns that."""
-    text = re.sub(r'println!\("Edit .*\n', "", post.read_text(encoding="utf-8"))
+    """Makes the middle one of the plain cells print something new, and returns that.
+
+    Each edit adds a line. One that moved no other code would flatter an incremental compiler.
+    """
+    text = post.read_text(encoding="utf-8")
     cells = list(re.finditer(r"^```rust\n(?!//\|)", text, re.MULTILINE))
     require(bool(cells), f"{post.name} has no plain cell")
     at, n = cells[len(cells) // 2].end(), serial()

@@ -93,7 +93,10 @@ pub fn test(index: usize, mut body: fn() -> Outcome) {
 }
 
 /// Runs a step whose failure does not end the post: a test, or a cell that should panic.
-#[inline]
+///
+/// The `body` is inlined into this, and this into nothing. So in a quick compilation a post's tests
+/// are a codegen unit of their own, for another core.
+#[inline(never)]
 pub fn isolate(body: impl FnOnce() -> Outcome) {
     let mut body = Some(body);
     isolate_erased(&mut || body.take().map_or(Ok(()), |body| body()));

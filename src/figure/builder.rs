@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::checks::{self, MAX_POINTS};
 use super::{Kind, Mark, Panel, Plot, Series, Style, ZValues};
-use crate::number::{Number, collect};
+use crate::number::Number;
 
 const MAX_PANELS: usize = 24;
 
@@ -200,5 +200,18 @@ impl fmt::Debug for Figure {
 
 /// Stops just past the limit, so that an endless iterator such as `0..` is an error, not a hang.
 pub(super) fn column(values: impl IntoIterator<Item: Number>) -> Vec<f64> {
-    collect(values.into_iter().take(MAX_POINTS + 1))
+    let mut column = Vec::new();
+    for value in values {
+        if !push(&mut column, value.to_f64()) {
+            break;
+        }
+    }
+    column
+}
+
+/// Whether there is room for more.
+#[inline(never)]
+fn push(column: &mut Vec<f64>, value: f64) -> bool {
+    column.push(value);
+    column.len() <= MAX_POINTS
 }

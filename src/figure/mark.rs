@@ -96,6 +96,8 @@ impl Kind {
 
 /// Defines a mark that is only its columns: the struct, its `KIND` and its `Mark`. Each column is
 /// given with the axis that it lies along, and any further fields are those of the [`Kind`].
+///
+/// A `KIND` is a static, since each post that used a constant would compile the whole mark again.
 macro_rules! columns {
     (
         $mark:ident, $name:literal, { $($(#[$doc:meta])* $column:ident: $along:ident),* $(,)? }
@@ -105,7 +107,7 @@ macro_rules! columns {
             $($(#[$doc])* pub $column: Vec<f64>,)*
         }
 
-        pub const KIND: $crate::figure::Kind = $crate::figure::Kind {
+        pub static KIND: $crate::figure::Kind = $crate::figure::Kind {
             $($field: $value,)*
             ..$crate::figure::Kind::new(
                 $name,

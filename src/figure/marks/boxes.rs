@@ -22,7 +22,7 @@ pub struct Boxes {
     pub outliers: [Vec<f64>; 2],
 }
 
-pub const KIND: Kind = Kind::new(
+pub static KIND: Kind = Kind::new(
     "boxes",
     &["x", "low", "q1", "median", "q3", "high"],
     &[Along::X, Along::Y, Along::Y, Along::Y, Along::Y, Along::Y],

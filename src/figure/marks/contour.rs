@@ -20,7 +20,7 @@ pub struct Contour {
     pub levels: Option<Vec<f64>>,
 }
 
-pub const KIND: Kind = Kind::grid("contour", |columns| Arc::new(Contour::from_columns(columns)));
+pub static KIND: Kind = Kind::grid("contour", |columns| Arc::new(Contour::from_columns(columns)));
 
 impl Contour {
     pub(super) fn from_columns(columns: Vec<Vec<f64>>) -> Self {

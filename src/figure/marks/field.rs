@@ -20,7 +20,7 @@ pub struct Field {
     on_log_axes: Vec<((bool, bool), Arc<dyn Mark>)>,
 }
 
-pub const KIND: Kind = Kind {
+pub static KIND: Kind = Kind {
     is_grid: true,
     sets_ranges: true,
     ..Kind::new(

@@ -7,7 +7,7 @@ use crate::figure::{Dataset, Figure, Kind, Mark, ZValues};
 
 pub struct FilledContour(pub Contour);
 
-pub const KIND: Kind = Kind {
+pub static KIND: Kind = Kind {
     z_values: ZValues::Labelled,
     ..Kind::grid("filled_contour", |columns| {
         Arc::new(FilledContour(Contour::from_columns(columns)))

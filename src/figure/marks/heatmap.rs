@@ -14,7 +14,7 @@ pub struct HeatMap {
     pub grid: Grid,
 }
 
-pub const KIND: Kind = Kind {
+pub static KIND: Kind = Kind {
     z_values: ZValues::Labelled,
     ..Kind::grid("heatmap", |columns| Arc::new(HeatMap { grid: Grid::from_columns(columns) }))
 };

@@ -10,7 +10,7 @@ pub struct HLine {
     pub y: f64,
 }
 
-pub const KIND: Kind = Kind::new("hline", &["y"], &[Along::Y], |columns| {
+pub static KIND: Kind = Kind::new("hline", &["y"], &[Along::Y], |columns| {
     let [y] = unpack(columns);
     Arc::new(HLine { y: y.first().copied().unwrap_or(f64::NAN) })
 });

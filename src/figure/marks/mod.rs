@@ -11,7 +11,7 @@ macro_rules! marks {
     ($($module:ident,)*) => {
         $(pub mod $module;)*
 
-        pub const KINDS: &[&Kind] = &[$(&$module::KIND),*];
+        pub static KINDS: &[&Kind] = &[$(&$module::KIND),*];
     };
 }
 

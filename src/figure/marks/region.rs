@@ -23,7 +23,7 @@ pub struct Region {
     pub bounds: [Vec<f64>; 2],
 }
 
-pub const KIND: Kind = Kind {
+pub static KIND: Kind = Kind {
     sets_ranges: true,
     is_joined: true,
     ..Kind::new(

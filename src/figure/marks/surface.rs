@@ -12,7 +12,7 @@ pub struct Surface {
     pub grid: Grid,
 }
 
-pub const KIND: Kind = Kind {
+pub static KIND: Kind = Kind {
     is_3d: true,
     z_values: ZValues::Labelled,
     ..Kind::grid("surface", |columns| Arc::new(Surface { grid: Grid::from_columns(columns) }))

@@ -10,7 +10,7 @@ pub struct VLine {
     pub x: f64,
 }
 
-pub const KIND: Kind = Kind::new("vline", &["x"], &[Along::X], |columns| {
+pub static KIND: Kind = Kind::new("vline", &["x"], &[Along::X], |columns| {
     let [x] = unpack(columns);
     Arc::new(VLine { x: x.first().copied().unwrap_or(f64::NAN) })
 });

@@ -154,7 +154,7 @@ impl<'a> Writer<'a> {
     fn cell(&mut self, index: usize, role: &Role) {
         let (cell, shape) = (&self.post.cells[index], &self.shapes[index]);
         let origin = cell.span.start;
-        let isolated = format!("{HARNESS}::isolate(|| {{ {RECORDING} {{\n");
+        let isolated = format!("{HARNESS}::isolate(#[inline(always)] || {{ {RECORDING} {{\n");
         let (opening, closing) = match role {
             Role::Ignore | Role::CompileFail(_) => return,
             _ if shape.has_main => return self.program_cell(index, role),

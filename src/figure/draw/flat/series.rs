@@ -120,7 +120,7 @@ fn named_dots(panel: &Panel) -> BTreeSet<Spot> {
     if words.is_empty() {
         return named;
     }
-    let dotted = [scatter::KIND, colored_scatter::KIND, error_bars::KIND, intervals::KIND];
+    let dotted = [&scatter::KIND, &colored_scatter::KIND, &error_bars::KIND, &intervals::KIND];
     for series in &panel.series {
         let data = series.data();
         if (series.style.markers || dotted.iter().any(|kind| kind.name == data.name))
