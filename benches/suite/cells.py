@@ -10,6 +10,11 @@ from report import duration, factor, progress, table
 from rosenbrock import fence
 
 ROUNDS = 7
+HELPER = """let at = |i: usize| a * xs[i] * xs[i];
+let all = || (0..xs.len()).map(|i| at(i));
+ys[0] += all().sum::<f64>() / all().fold(1.0, |most, y| if y > most { y } else { most });"""
+SORT = """for (y, x) in ys.iter_mut().zip(xs) { *y = (1e6 * a * x).fract(); }
+ys.sort_by(|a, b| a.partial_cmp(b).unwrap());"""
 # Name: the most that it may cost, the passes over the vectors, and one pass.
 ROWS = {
     "axpy": (1.1, 100_000, "for (y, x) in ys.iter_mut().zip(xs) { *y += a * x; }"),
@@ -18,18 +23,8 @@ ROWS = {
         50_000,
         "for i in 1..xs.len() - 1 { ys[i] += a * (xs[i - 1] - 2.0 * xs[i] + xs[i + 1]); }",
     ),
-    "helper": (
-        1.1,
-        50_000,
-        "let at = |i: usize| a * xs[i] * xs[i]; let all = || (0..xs.len()).map(|i| at(i));"
-        " ys[0] += all().sum::<f64>() / all().fold(1.0, |most, y| if y > most { y } else { most });",
-    ),
-    "sort": (
-        1.1,
-        5000,
-        "for (y, x) in ys.iter_mut().zip(xs) { *y = (1e6 * a * x).fract(); }"
-        " ys.sort_by(|a, b| a.partial_cmp(b).unwrap());",
-    ),
+    "helper": (1.1, 50_000, HELPER),
+    "sort": (1.1, 5000, SORT),
     "powf": (2.0, 2000, "for (y, x) in ys.iter_mut().zip(xs) { *y += x.powf(a); }"),
     "sin": (2.0, 2000, "for (y, x) in ys.iter_mut().zip(xs) { *y += (a * x).sin(); }"),
 }
