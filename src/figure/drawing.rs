@@ -23,30 +23,40 @@ impl Drawing {
     /// The SVG from which to make a PDF, for the whole width of a page or for half of it.
     pub fn for_paper(plot: &Plot, is_narrow: bool) -> String {
         let mut scene = draw::scene(plot, if is_narrow { Page::NARROW } else { Page::WIDE }, "");
-        blocks_to_areas(&mut scene.nodes);
+        close_seams(&mut scene.nodes);
         svg::write(&scene, "paper", Medium::Alone(text::outline))
     }
 }
 
-/// Blocks are joined by edges that enclose nothing, which a PDF's viewer draws as hairlines. It
-/// also leaves a seam between shapes that only touch.
+/// A PDF's viewer lets the paper show between shapes that only touch. So a run of opaque blocks
+/// gets a copy beneath it, in which each is a little larger.
 #[cfg(feature = "outlines")]
-fn blocks_to_areas(nodes: &mut [super::scene::Node]) {
+fn close_seams(nodes: &mut Vec<super::scene::Node>) {
     use super::scene::{Node, Rect};
-    for node in nodes {
-        match node {
-            Node::Group { nodes, .. } => blocks_to_areas(nodes),
-            &mut Node::Blocks { ref rects, colour, opacity } => {
-                let overlap = if opacity == 1.0 { 1.0 } else { 0.0 };
-                let ring = |rect: &Rect| {
-                    let (right, bottom) = (rect.right + overlap, rect.bottom + overlap);
-                    Rect { right, bottom, ..*rect }.corners().to_vec()
-                };
-                *node = Node::Area { rings: rects.iter().map(ring).collect(), colour, opacity };
-            }
-            _ => {}
+    let grown = |&Rect { left, top, right, bottom }: &Rect| Rect {
+        left: left.min(right) - 0.5,
+        right: left.max(right) + 0.5,
+        top: top.min(bottom) - 0.5,
+        bottom: top.max(bottom) + 0.5,
+    };
+    let mut run = Vec::new();
+    for mut node in std::mem::take(nodes) {
+        if let Node::Group { nodes, .. } = &mut node {
+            close_seams(nodes);
+        }
+        if let Node::Blocks { ref rects, colour, opacity: 1.0 } = node {
+            nodes.push(Node::Blocks {
+                rects: rects.iter().map(grown).collect(),
+                colour,
+                opacity: 1.0,
+            });
+            run.push(node);
+        } else {
+            nodes.append(&mut run);
+            nodes.push(node);
         }
     }
+    nodes.append(&mut run);
 }
 
 /// Draws any plot at all. `id` must be unique on the page; no element takes it as it stands.

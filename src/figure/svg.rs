@@ -180,19 +180,11 @@ impl<'a> Writer<'a> {
             &format!("<path opacity=\"{opacity}\" fill=\"#{light:06X}\" d=\"{path}\"/>\n");
     }
 
-    /// One polygon, whose edges between the rectangles enclose nothing. That takes less than half
-    /// the bytes of an element for each.
+    /// Paper ignores `crispEdges`, so the page's print style closes the seams with a stroke in `color`.
     fn blocks(&mut self, rects: &[Rect], colour: Colour, opacity: f64) {
-        let mut outline = Vec::new();
-        for column in rects.chunk_by(|a, b| a.left == b.left) {
-            let head = [column[0].left, 0.0];
-            outline.push(head);
-            outline.extend(column.iter().flat_map(Rect::corners));
-            outline.push(head);
-        }
-        self.group(r#"shape-rendering="crispEdges""#, |writer| {
-            writer.polygon(&outline, colour, opacity)
-        });
+        let rings = Vec::from_iter(rects.iter().map(|rect| rect.corners().to_vec()));
+        let attributes = format!(r##"shape-rendering="crispEdges" color="#{:06X}""##, colour.light);
+        self.group(&attributes, |writer| writer.area(&rings, colour, opacity));
     }
 
     /// Each point is a vertex of a line with no stroke, which takes ten bytes a point. plotters

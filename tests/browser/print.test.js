@@ -28,6 +28,8 @@ const LONG = [
 
 const root = projectOf({
   "posts/folded.md": FOLDED,
+  "posts/map.md": fence("rust", '//| echo: false\nfigure("").heatmap("z", 0.0..=1.0, 0.0..=1.0, |x, y| (9.0 * x).sin() + y).show();'),
+  "posts/tables.md": times(12, (index) => `| Head${index} |\n|---|\n${times(7, () => "| row |\n")}\nProse.\n\n`),
   "posts/long.md": LONG.map((block) => times(9, () => "Prose.\n\n") + block).join(""),
 });
 await docbuild(root, "build");
@@ -76,4 +78,21 @@ test("no page but the last is half empty", async (t) => {
   const BOTTOM = 795;
   const ends = sheets.map((sheet) => Math.max(...[...sheet.matchAll(/yMax="([\d.]+)"/g)].map(([, y]) => +y).filter((y) => y < BOTTOM)));
   assert.deepEqual(ends.filter((end) => end < 0.6 * BOTTOM), []);
+});
+
+test("a short table stays on one page", async (t) => {
+  const { page } = await openTab(t, site);
+  await page.goto(`${site}tables.html`);
+  assert.equal((await printed(page)).match(/Head\d+/g)?.length, 12);
+});
+
+test("a heat map has no seams and no hairlines", async (t) => {
+  const { page } = await openTab(t, site);
+  await page.goto(`${site}map.html`);
+  const [width, height] = [200, 100];
+  const middle = `-r 100 -gray -x 300 -y 250 -W ${width} -H ${height} -`.split(" ");
+  const pixels = execFileSync("pdftoppm", middle, { input: await page.pdf({ format: "A4" }) }).subarray(-width * height);
+  assert(pixels.every((grey) => grey < 250));
+  const steps = pixels.subarray(1).filter((grey, at) => (at + 1) % width > 0 && Math.abs(grey - pixels[at]) > 20);
+  assert.equal(steps.length, 0);
 });

@@ -83,10 +83,7 @@ fn an_intricate_region_keeps_its_share_of_the_frame() {
     for waves in [20.0, 150.0] {
         let board = |x: f64, y: f64| sin(waves * x) * sin(waves * y) > 0.0;
         let svg = drawn(figure("").region("", -1.0..=1.0, -1.0..=1.0, board)).svg;
-        // Its fill is a path or, if that would be too long, a polygon of blocks.
-        let rings = fills(&svg)
-            .pop()
-            .map_or_else(|| vec![crate::first_series(&svg).remove(0)], |fill| fill.1);
+        let rings = fills(&svg).remove(0).1;
         assert!((share_of_frame(&svg, &rings) - 0.5).abs() < 0.03, "{waves}");
     }
 }
@@ -203,14 +200,9 @@ fn colours_reach_the_frame_on_log_axes() {
         figure("").contour("z", 1..=1000, 1..=1000, |x, y| x + y).filled().log_x().log_y(),
     ] {
         let svg = drawn(figure).svg;
-        let document = roxmltree::Document::parse(&svg).unwrap();
-        let series = document.descendants().find(|node| node.has_attribute("data-series"));
-        let blocks = series.unwrap().descendants().map(crate::points_of).collect::<Vec<_>>();
-        let lowest_band = fills(&svg).into_iter().next().map(|(_, rings)| rings);
-        let share = lowest_band.map_or_else(
-            || blocks.chunks(1).map(|rings| share_of_frame(&svg, rings)).sum(),
-            |rings| share_of_frame(&svg, &rings),
-        );
+        let mut shares = fills(&svg).into_iter().map(|(_, rings)| share_of_frame(&svg, &rings));
+        // The bands of a contour lie on top of its lowest, and blocks lie side by side.
+        let share = if svg.contains("crispEdges") { shares.sum() } else { shares.next().unwrap() };
         assert!((share - 1.0).abs() < 0.01, "{share}");
     }
 }

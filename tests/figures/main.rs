@@ -23,7 +23,9 @@ fn drawn(figure: Figure) -> Drawing {
 }
 
 fn points_of(shape: roxmltree::Node) -> Vec<Point> {
-    points_in(shape.attribute("points").unwrap_or_default())
+    let is_blocks = shape.parent().is_some_and(|group| group.has_attribute("shape-rendering"));
+    let list = shape.attribute(if is_blocks { "d" } else { "points" });
+    points_in(&list.unwrap_or_default().replace(['M', 'Z'], ""))
 }
 
 fn points_in(list: &str) -> Vec<Point> {

@@ -36,7 +36,7 @@ impl Canvas {
         }
     }
 
-    /// Fills rectangles, which must be listed column by column.
+    /// Fills rectangles that meet without a seam.
     pub fn blocks(&mut self, rects: Vec<Rect>, colour: Colour, opacity: f64) {
         self.nodes.push(Node::Blocks { rects, colour, opacity });
     }

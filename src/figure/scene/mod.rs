@@ -39,7 +39,7 @@ pub enum Node {
         colour: Colour,
         opacity: f64,
     },
-    /// Rectangles that meet without a seam, listed column by column.
+    /// Rectangles that meet without a seam.
     Blocks {
         rects: Vec<Rect>,
         colour: Colour,
