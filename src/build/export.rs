@@ -5,6 +5,7 @@ use super::exported::{Export, SEAL};
 use super::paper;
 use super::policy::ExportFormat;
 use crate::diagnostic::{Diagnostic, Result, ok_or_report};
+use crate::disk::folders::TEMPLATES;
 use crate::document::Document;
 use crate::html::PageParts;
 use crate::latex;
@@ -63,6 +64,12 @@ fn latex_folder(
         let file = links.files.iter().find(|file| file.in_site == in_site)?;
         std::fs::read(&file.on_disk).ok()
     };
+    let title_of = |slug: &str| {
+        let other = cx.catalog.get(slug)?;
+        let is_one_book = other.numbering.chapter.is_some() && source.numbering.chapter.is_some();
+        if is_one_book { None } else { Some(crate::figure::plain(&other.outline.title)) }
+    };
+    let own_frame = std::fs::read_to_string(cx.project.root.join(TEMPLATES).join("paper.tex")).ok();
     let inputs = latex::Inputs {
         document,
         source: &source.source,
@@ -72,7 +79,9 @@ fn latex_folder(
         destinations: &links.destinations,
         slug: &source.slug,
         site_url: source.site_url(),
+        own_frame: own_frame.as_deref(),
         read: &read,
+        title_of: &title_of,
     };
     paper::folder(cx, source, inputs, notices)
 }

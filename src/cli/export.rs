@@ -56,7 +56,11 @@ impl Export {
             return Ok(ExitCode::FAILURE);
         }
         let (post, path) = (project.typed(&project.chosen), project.typed(&path));
-        output::tell(&format!("exported {post} to {path}"));
+        let notes = match problems.len() {
+            0 => String::new(),
+            count => format!("; read the {} above before you hand it on", counted(count, "note")),
+        };
+        output::tell(&format!("exported {post} to {path}{notes}"));
         Ok(ExitCode::SUCCESS)
     }
 

@@ -1,7 +1,10 @@
 //! What stands on lines of its own.
 
+use super::floats::Size;
 use super::writer::{Position, Writer, environment};
-use super::{boxes, cells, citations, floats, graphics, inlines, listings, references, tables};
+use super::{
+    boxes, cells, citations, floats, graphics, inlines, listings, notices, references, tables, text,
+};
 use crate::document::{self, Block, Definition, Heading, Inline, TextLine};
 use crate::post::{Kind, ListStyle};
 
@@ -12,8 +15,14 @@ const DEEPEST_LIST: usize = 4;
 pub fn write(out: &mut Writer, blocks: &[Block]) -> String {
     let mut tex = String::new();
     let mut follows_display = false;
-    for block in blocks {
+    for (index, block) in blocks.iter().enumerate() {
         let mut written = one(out, block);
+        // No figure may float in among the references.
+        if let [Block::Heading(_), Block::References, ..] = blocks[index..]
+            && !out.position.is_boxed
+        {
+            written.insert_str(0, "\\FloatBarrier\n");
+        }
         if !out.position.is_boxed {
             written += &std::mem::take(&mut out.waiting_footnotes);
         }
@@ -52,24 +61,22 @@ fn one(out: &mut Writer, block: &Block) -> String {
         Block::Definitions(found) => definitions(out, found),
         Block::Lines { lines, .. } => text_lines(out, lines),
         Block::Rule => "\\begin{center}\\rule{0.3\\linewidth}{0.4pt}\\end{center}".into(),
-        Block::Listing { code, .. } => {
-            let tex = listings::code(out, code);
-            out.pass(code.trim_end());
-            tex
-        }
+        Block::Listing { code, .. } => listings::code(out, code),
         Block::Table { table, caption } => tables::captioned(
             out,
             std::slice::from_ref(table),
             &caption.clone().unwrap_or_default(),
         ),
         Block::Image(figure) => {
-            floats::captioned(out, &figure.caption, Kind::Figure, true, |out| {
+            floats::captioned(out, &figure.caption, Kind::Figure, Size::Column, |out| {
                 graphics::image(out, &figure.image)
             })
         }
         Block::Float(float) => {
             let outer = std::mem::replace(&mut out.name, float.caption.label.id.clone());
-            let tex = floats::captioned(out, &float.caption, Kind::Figure, true, |out| {
+            let has_columns = float.content.iter().any(|block| matches!(block, Block::Grid(_)));
+            let size = if has_columns { Size::Wide } else { Size::Column };
+            let tex = floats::captioned(out, &float.caption, Kind::Figure, size, |out| {
                 write(out, &float.content)
             });
             out.name = outer;
@@ -83,11 +90,8 @@ fn one(out: &mut Writer, block: &Block) -> String {
         Block::References => citations::list(out),
         Block::Cell(cell) => cells::write(out, cell),
         Block::CellRest { slot, content } => {
-            let cell = slot.map(|slot| out.inputs.post.cells[slot].span);
-            let outer = std::mem::replace(&mut out.cell, cell);
-            let tex = write(out, content);
-            out.cell = outer;
-            tex
+            let cell = slot.map(|slot| notices::extent(&out.inputs.post.cells[slot]));
+            out.within(cell, |out| write(out, content))
         }
         Block::FootnoteDefinition(_) => String::new(),
     }
@@ -97,8 +101,7 @@ fn heading(out: &mut Writer, heading: &Heading) -> String {
     let mut title = inlines::line(out, &heading.content);
     if title.contains(['\\', '$']) {
         // The PDF's outline takes only plain text.
-        let plain = heading.text.replace(['\\', '{', '}', '$', '%', '#', '&', '^', '_', '~'], "");
-        title = format!("\\texorpdfstring{{{title}}}{{{plain}}}");
+        title = format!("\\texorpdfstring{{{title}}}{{{}}}", text::bookmark(&heading.text));
     }
     let depth = match &heading.number {
         Some(number) => number

@@ -2,7 +2,7 @@
 
 use super::writer::{Position, Writer, environment};
 use super::{inlines, references, text};
-use crate::document::{self, Block, Column, Div, FrameKind, Tab};
+use crate::document::{self, Block, Column, Div, FrameKind, Inline, Tab};
 
 pub fn div(out: &mut Writer, div: &Div) -> String {
     let title = inlines::line(out, &div.title);
@@ -20,6 +20,11 @@ pub fn div(out: &mut Writer, div: &Div) -> String {
                 _ if document::text::plain(&div.title).contains(name) => format!("[{{{title}}}]"),
                 _ => format!("[{{{name} ({title})}}]"),
             };
+            if let Some(Block::Paragraph(content) | Block::Plain(content)) = div.content.last()
+                && let Some(Inline::Formula(formula)) = content.last()
+            {
+                out.end_of_proof = Some(formula.index);
+            }
             ("proof".into(), heading + &references::anchor(out, id))
         }
         FrameKind::Callout { name, .. } => {

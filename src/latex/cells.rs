@@ -1,27 +1,32 @@
 //! A cell: its code, its verdicts, and what it gave out.
 
+use super::floats::Size;
+use super::notices::{self, Typed};
 use super::writer::Writer;
 use super::{floats, graphics, inlines, listings, references, tables, text};
-use crate::document::{Cell, CellKind, Control, ControlInput, Output, Test, Verdict, url};
+use crate::document::{Cell, CellKind, Control, ControlInput, Graphic, Output, Test, Verdict, url};
 use crate::post::Kind;
 
 pub fn write(out: &mut Writer, cell: &Cell) -> String {
-    let (outer, outer_name) = (out.cell, out.name.clone());
-    if let Some(slot) = cell.slot {
-        let typed = &out.inputs.post.cells[slot];
-        out.move_to(typed.span.start);
+    let typed = cell.slot.map(|slot| &out.inputs.post.cells[slot]);
+    let outer_name = out.name.clone();
+    if let Some(typed) = typed {
         out.name = typed.label.clone();
     }
+    let tex = out.within(typed.map(notices::extent), |out| parts(out, cell));
+    out.name = outer_name;
+    tex
+}
+
+fn parts(out: &mut Writer, cell: &Cell) -> String {
     let mut parts = vec![references::anchor(out, cell.id.as_deref())];
     if let CellKind::Test(test) = &cell.kind {
         parts.push(verdict(out, test));
     }
     if let Some(code) = &cell.code {
         parts.push(listings::code(out, code));
-        out.pass(code.lines().next_back().unwrap_or_default());
         parts.extend(remark_on(&cell.kind).map(remark));
     }
-    out.cell = cell.slot.map(|slot| out.inputs.post.cells[slot].span).or(outer);
     for found in &cell.outputs {
         parts.push(output(out, found));
     }
@@ -31,7 +36,6 @@ pub fn write(out: &mut Writer, cell: &Cell) -> String {
     for test in &cell.tests {
         parts.push(verdict(out, test));
     }
-    (out.cell, out.name) = (outer, outer_name);
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
 }
@@ -72,7 +76,13 @@ fn output(out: &mut Writer, output: &Output) -> String {
             tex
         }
         Output::Figures { figures, caption } => {
-            floats::captioned(out, caption, Kind::Figure, figures.len() <= 2, |out| {
+            let has_panels = |graphic: &Graphic| matches!(graphic, Graphic::Figure(index) if out.inputs.document.figures[*index].plot.panels.len() > 1);
+            let size = match figures.len() {
+                3.. => Size::Long,
+                _ if figures.iter().any(has_panels) => Size::Wide,
+                _ => Size::Column,
+            };
+            floats::captioned(out, caption, Kind::Figure, size, |out| {
                 let graphics = figures.iter().map(|graphic| graphics::graphic(out, graphic));
                 Vec::from_iter(graphics).join("\n\\par\\medskip\n")
             })
@@ -89,7 +99,11 @@ fn output(out: &mut Writer, output: &Output) -> String {
         }
         Output::Html(_) => {
             let hint = "`show_markdown`, `table` and `show_svg` reach the paper";
-            out.notice("show_html", "the HTML that this cell shows is left out of the paper", hint);
+            out.notice(
+                Typed::Markup("show_html".into()),
+                "the HTML that this cell shows is left out of the paper",
+                hint,
+            );
             String::new()
         }
         Output::Downloads(downloads) => {
@@ -97,7 +111,7 @@ fn output(out: &mut Writer, output: &Output) -> String {
             let links = downloads.iter().map(|download| {
                 let href = url::encode(&format!("{folder}/{}", download.file));
                 let name = text::code(out, &download.file);
-                references::link(out, &href, &download.file, name)
+                references::link(out, &href, name)
             });
             remark(&format!("Download: {}.", Vec::from_iter(links).join(", ")))
         }

@@ -17,22 +17,48 @@ static SYMBOLS: LazyLock<HashMap<char, &str>> = LazyLock::new(|| {
 const KNOWN_TO_LATEX: &str = "ĐđıĲĳŁłŊŋŒœẞ‐‑‒–—―‘’‚“”„†‡•…‰‹›€℃№™◦ﬀﬁﬂﬃﬄ";
 
 /// The combining character, and its command in text and in maths.
-const ACCENTS: [(char, &str, Option<&str>); 15] = [
-    ('\u{300}', "`", Some("grave")),
-    ('\u{301}', "'", Some("acute")),
-    ('\u{302}', "^", Some("hat")),
-    ('\u{303}', "~", Some("tilde")),
-    ('\u{304}', "=", Some("bar")),
-    ('\u{305}', "=", Some("bar")),
-    ('\u{306}', "u", Some("breve")),
-    ('\u{307}', ".", Some("dot")),
-    ('\u{308}', "\"", Some("ddot")),
-    ('\u{30a}', "r", Some("mathring")),
-    ('\u{30b}', "H", None),
-    ('\u{30c}', "v", Some("check")),
-    ('\u{323}', "d", None),
-    ('\u{327}', "c", None),
-    ('\u{328}', "k", None),
+const ACCENTS: [(char, Option<&str>, Option<&str>); 19] = [
+    ('\u{300}', Some("`"), Some("grave")),
+    ('\u{301}', Some("'"), Some("acute")),
+    ('\u{302}', Some("^"), Some("hat")),
+    ('\u{303}', Some("~"), Some("tilde")),
+    ('\u{304}', Some("="), Some("bar")),
+    ('\u{305}', Some("="), Some("bar")),
+    ('\u{306}', Some("u"), Some("breve")),
+    ('\u{307}', Some("."), Some("dot")),
+    ('\u{308}', Some("\""), Some("ddot")),
+    ('\u{30a}', Some("r"), Some("mathring")),
+    ('\u{30b}', Some("H"), None),
+    ('\u{30c}', Some("v"), Some("check")),
+    ('\u{323}', Some("d"), None),
+    ('\u{327}', Some("c"), None),
+    ('\u{328}', Some("k"), None),
+    ('\u{313}', None, Some("overset{,}")),
+    ('\u{314}', None, Some("overset{\\scriptscriptstyle c}")),
+    ('\u{342}', None, Some("tilde")),
+    ('\u{345}', None, Some("underset{\\iota}")),
+];
+
+/// Runs of letters in the Cyrillic fonts of the AMS, each with the slot of its first.
+const CYRILLIC: [(usize, &str); 7] = [
+    (0, "ЊЉЏЭІЄЂЋњљџэієђћЮЖЙЁѴѲЅЯюжйёѵѳѕя"),
+    (35, "Ѣ"),
+    (43, "ѣ"),
+    (65, "АБЦДЕФГХИЈКЛМНОПЧРСТУВЩШЫЗ"),
+    (94, "ЬЪ"),
+    (97, "абцдефгхијклмнопчрстувщшыз"),
+    (126, "ьъ"),
+];
+/// Those that are made there of an accent and a letter.
+const ACCENTED_CYRILLIC: [(char, u8, u8); 8] = [
+    ('Ї', 32, 4),
+    ('ї', 32, 61),
+    ('Ў', 64, 85),
+    ('ў', 64, 117),
+    ('Ѓ', 38, 71),
+    ('ѓ', 38, 103),
+    ('Ќ', 38, 75),
+    ('ќ', 38, 107),
 ];
 
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᴴᵃᵇᶜᵈᵉʲᵏᵐᵖᵗˣʸ";
@@ -46,6 +72,8 @@ pub enum Setting {
     Raised(String),
     /// Maths for an index.
     Lowered(String),
+    /// A letter that stays as it is, and the glyph that `macros.tex` gives it.
+    Cyrillic(char, String),
 }
 
 /// The text in pieces, each a character with the accents that follow it.
@@ -72,6 +100,11 @@ pub fn setting(cluster: &str) -> Option<Setting> {
     {
         return Some(setting);
     }
+    accented(cluster)
+}
+
+/// A cluster as its base in the commands of its accents.
+pub fn accented(cluster: &str) -> Option<Setting> {
     let mut parts = cluster.nfd();
     let base = parts.next()?;
     let mut setting = match base {
@@ -81,7 +114,7 @@ pub fn setting(cluster: &str) -> Option<Setting> {
     for mark in parts {
         let accent = ACCENTS.iter().find(|(known, ..)| *known == mark);
         setting = match (setting, accent) {
-            (Setting::Text(base), Some((_, name, _))) => {
+            (Setting::Text(base), Some((_, Some(name), _))) => {
                 Setting::Text(format!("\\{name}{{{base}}}"))
             }
             (Setting::Maths(base), Some((.., Some(name)))) => {
@@ -116,6 +149,7 @@ fn single(character: char) -> Option<Setting> {
         '\u{a1}'..='\u{ff}' => Some(Setting::Text(character.into())),
         _ if KNOWN_TO_LATEX.contains(character) => Some(Setting::Text(character.into())),
         'Ș' | 'ș' | 'Ț' | 'ț' => Some(Setting::Text(character.into())),
+        '\u{400}'..='\u{4ff}' => Some(Setting::Cyrillic(character, cyrillic_glyph(character)?)),
         '\u{1d400}'..='\u{1d6a3}' => {
             let font = match character {
                 '\u{1d400}'..='\u{1d433}' => "mathbf",
@@ -128,6 +162,16 @@ fn single(character: char) -> Option<Setting> {
         }
         _ => symbol(character).map(|tex| Setting::Maths(tex.into())),
     }
+}
+
+fn cyrillic_glyph(letter: char) -> Option<String> {
+    if let Some((_, accent, base)) = ACCENTED_CYRILLIC.iter().find(|(known, ..)| *known == letter) {
+        return Some(format!("\\accent{accent}\\char{base}"));
+    }
+    let slot = CYRILLIC.iter().find_map(|(first, letters)| {
+        Some(first + letters.chars().position(|known| known == letter)?)
+    })?;
+    Some(format!("\\char{slot}"))
 }
 
 #[cfg(test)]

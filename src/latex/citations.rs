@@ -1,6 +1,5 @@
-//! Citations as natbib's commands, and the cited works as BibTeX.
+//! Citations as natbib's commands.
 
-use super::characters::{self, Setting};
 use super::text;
 use super::writer::Writer;
 use crate::document::{Citation, CitationItem, Inline};
@@ -102,74 +101,4 @@ pub fn uncited(out: &Writer) -> String {
     let works = out.inputs.document.references.works.iter();
     let uncited = works.filter(|work| !out.cited.contains(&work.key));
     uncited.map(|work| format!("\\nocite{{{}}}\n", text::name(&work.key))).collect()
-}
-
-/// The entries, with the fields and the characters that BibTeX and pdfLaTeX need.
-pub fn bibtex(out: &mut Writer) -> String {
-    let mut file = String::new();
-    for work in &out.inputs.document.references.works {
-        let Some((head, fields)) = work.bibtex.split_once('\n') else { continue };
-        let kind = head.split('{').next().unwrap_or(head);
-        let field = |name: &str| {
-            let start = format!("  {name} = {{");
-            fields.lines().find_map(|line| line.strip_prefix(&start)?.strip_suffix("},"))
-        };
-        file += &format!("{kind}{{{},\n", text::name(&work.key));
-        let year = field("date").and_then(|date| date.get(..4));
-        let of_biblatex =
-            [("year", year), ("journal", field("journaltitle")), ("address", field("location"))];
-        for (name, value) in of_biblatex {
-            if let (None, Some(value)) = (field(name), value) {
-                file += &format!("  {name} = {{{}}},\n", for_pdflatex(out, value));
-            }
-        }
-        for line in fields.split_inclusive('\n') {
-            let ordinal = line.strip_prefix("  edition = {").and_then(ordinal);
-            let line = ordinal.as_deref().unwrap_or(line);
-            let is_verbatim =
-                ["  url ", "  doi ", "  eprint "].iter().any(|name| line.starts_with(name));
-            match line.split_once('=') {
-                Some((name, value)) if !is_verbatim => {
-                    file += &format!("{name}={}", for_pdflatex(out, value));
-                }
-                _ => file += line,
-            }
-        }
-        file += "\n";
-    }
-    file
-}
-
-/// The line of an edition that is a bare number, which BibTeX would set as "2 edition".
-fn ordinal(rest: &str) -> Option<String> {
-    let number: u32 = rest.trim_end().strip_suffix("},")?.parse().ok()?;
-    let ending = match (number % 100, number % 10) {
-        (11..=13, _) => "th",
-        (_, 1) => "st",
-        (_, 2) => "nd",
-        (_, 3) => "rd",
-        _ => "th",
-    };
-    Some(format!("  edition = {{{number}{ending}}},\n"))
-}
-
-/// The page forgives a bare `&`, `%`, `#` or `_`, and LaTeX does not.
-fn for_pdflatex(out: &mut Writer, tex: &str) -> String {
-    let has_url = tex.contains("\\url{") || tex.contains("\\href{");
-    let (mut written, mut is_maths) = (String::new(), false);
-    for cluster in characters::clusters(tex) {
-        let is_bare = !written.ends_with('\\');
-        is_maths ^= is_bare && cluster == "$";
-        if is_bare && !is_maths && !has_url && ["&", "%", "#", "_"].contains(&cluster) {
-            written.push('\\');
-        }
-        written += &match characters::setting(cluster) {
-            _ if cluster.is_ascii() => cluster.to_string(),
-            Some(Setting::Text(tex)) => format!("{{{tex}}}"),
-            // The second braces keep a style from changing the case of a command.
-            Some(setting) => format!("{{{{{}}}}}", text::in_text(setting)),
-            None => text::unknown(out, cluster),
-        };
-    }
-    written
 }

@@ -1,6 +1,7 @@
 //! A formula's commands and characters. They pass through, but for those that only KaTeX takes.
 
 use super::characters::{self, Setting};
+use super::notices::Typed;
 use super::writer::Writer;
 use super::{references, text};
 use crate::post::latex::{self, ReferenceForm, command_at, group};
@@ -106,7 +107,7 @@ fn define_if_of_katex(out: &mut Writer, name: &str) {
         None => {
             let message = format!("LaTeX has no `\\{name}`, so the paper shows its name");
             out.notice(
-                &format!("\\{name}"),
+                Typed::Markup(format!("\\{name}")),
                 message,
                 "load a package that has it in templates/paper.tex",
             );
@@ -130,8 +131,7 @@ fn spell(out: &mut Writer, label: &str, form: ReferenceForm) -> String {
                 ReferenceForm::Number => reference.number.clone(),
                 ReferenceForm::Parenthesized => format!("({})", reference.number),
             };
-            let words = text::prose(out, &words);
-            format!("\\text{{{}}}", references::link(out, &reference.href, label, words))
+            format!("\\text{{{}}}", references::elsewhere(out, &reference.href, &words))
         }
     }
 }
@@ -157,7 +157,9 @@ fn character(out: &mut Writer, tex: &str, cluster: &str) -> (String, usize) {
         Some(Setting::Maths(tex)) if tex.contains('{') => format!("{{{tex}}}"),
         Some(Setting::Maths(tex)) => format!("{tex} "),
         Some(Setting::Text(tex)) => format!("{{\\text{{{tex}}}}}"),
-        None => format!("\\text{{{}}}", text::unknown(out, cluster)),
+        Some(Setting::Cyrillic(..)) | None => {
+            format!("{{\\text{{{}}}}}", text::prose(out, cluster))
+        }
     };
     (tex, cluster.len())
 }

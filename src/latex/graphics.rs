@@ -1,5 +1,6 @@
 //! Figures, pictures and images, as files that pdfLaTeX can include.
 
+use super::notices::Typed;
 use super::writer::Writer;
 use super::{references, svg, text};
 use crate::document::{Graphic, Image};
@@ -14,9 +15,18 @@ pub fn graphic(out: &mut Writer, graphic: &Graphic) -> String {
     match graphic {
         Graphic::Figure(index) => {
             let figure = &out.inputs.document.figures[*index];
-            let svg = Drawing::for_paper(&figure.plot, out.position.is_narrow);
-            let name = format!("{}.svg", figure.name);
-            include(out, &name, svg.as_bytes(), "width=\\figurewidth,", &figure.drawing.alt)
+            let drawn = |out: &mut Writer, is_narrow: bool, suffix: &str| {
+                let svg = Drawing::for_paper(&figure.plot, is_narrow);
+                let name = format!("{}{suffix}.svg", figure.name);
+                include(out, &name, svg.as_bytes(), "width=\\figurewidth,", &figure.drawing.alt)
+            };
+            let is_narrow = out.position.is_narrow;
+            let tex = drawn(out, is_narrow, "");
+            if is_narrow || out.inputs.own_frame.is_none() || figure.plot.panels.len() > 1 {
+                return tex;
+            }
+            // Scaled down to a column, its words would be too small to read.
+            format!("\\bywidth\n  {{{}}}\n  {{{tex}}}", drawn(out, true, "-narrow"))
         }
         Graphic::Picture(picture) => {
             let size = format!("width={}bp,", f64::from(picture.image.width) * POINTS_PER_PIXEL);
@@ -31,7 +41,7 @@ pub fn image(out: &mut Writer, image: &Image) -> String {
     let Some(bytes) = bytes else {
         let hint = "save it beside the post, as a PDF, an SVG, a PNG or a JPEG";
         out.notice(
-            file_name(&image.source),
+            Typed::Url(image.source.clone()),
             "this image is no file of the project, so the paper has only its description",
             hint,
         );
@@ -42,27 +52,29 @@ pub fn image(out: &mut Writer, image: &Image) -> String {
         Some(format!("{side}={},", length(given.as_ref()?, whole)?))
     };
     let size = String::from_iter(sides.into_iter().filter_map(option));
-    include(out, file_name(&path), &bytes, &size, &image.alt)
+    include(out, &image.source, &bytes, &size, &image.alt)
 }
 
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+fn file_name(url: &str) -> String {
+    let path = url.split(['?', '#']).next().unwrap_or(url);
+    references::decoded(path.rsplit('/').next().unwrap_or(path))
 }
 
 /// The format is told by the bytes, since pdfLaTeX believes a file's ending.
-fn include(out: &mut Writer, name: &str, bytes: &[u8], size: &str, alt: &str) -> String {
+fn include(out: &mut Writer, url: &str, bytes: &[u8], size: &str, alt: &str) -> String {
+    let name = file_name(url);
     let file = match bytes {
         [0x89, b'P', b'N', b'G', ..] => Ok(("png", bytes.to_vec())),
         [0xff, 0xd8, ..] => Ok(("jpg", bytes.to_vec())),
         [b'%', b'P', b'D', b'F', ..] => Ok(("pdf", bytes.to_vec())),
         _ => match str::from_utf8(bytes) {
-            Ok(text) if text.contains("<svg") => from_svg(out, name, text).map(|pdf| ("pdf", pdf)),
+            Ok(text) if text.contains("<svg") => from_svg(out, url, text).map(|pdf| ("pdf", pdf)),
             _ => Err("pdfLaTeX does not take its format".to_string()),
         },
     };
     match file {
         Ok((ending, bytes)) => {
-            let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+            let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
             let path = out.add_file("figures", &stem, ending, bytes);
             format!(
                 "\\includegraphics[{size}max size={{\\linewidth}}{{0.8\\textheight}}]{{{path}}}"
@@ -70,17 +82,18 @@ fn include(out: &mut Writer, name: &str, bytes: &[u8], size: &str, alt: &str) ->
         }
         Err(why) => {
             let message = format!("the paper has only the description of {name}: {why}");
-            out.notice(name, message, "save it as a PDF, a PNG or a JPEG");
+            out.notice(Typed::Url(url.into()), message, "save it as a PDF, a PNG or a JPEG");
             description(out, alt)
         }
     }
 }
 
-fn from_svg(out: &mut Writer, name: &str, text: &str) -> Result<Vec<u8>, String> {
+fn from_svg(out: &mut Writer, url: &str, text: &str) -> Result<Vec<u8>, String> {
     let converted = svg::to_pdf(text.trim_start_matches('\u{feff}').trim_start())?;
     if let Some(lost) = converted.lost {
         let hint = "for the paper, show it as a PNG, or save it as a PDF";
-        out.notice(name, format!("in the paper, {name} is without {lost}"), hint);
+        let message = format!("in the paper, {} is without {lost}", file_name(url));
+        out.notice(Typed::Url(url.into()), message, hint);
     }
     Ok(converted.pdf)
 }

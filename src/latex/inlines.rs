@@ -1,5 +1,6 @@
 //! What stands within a line of text.
 
+use super::notices::Typed;
 use super::writer::{Position, Writer};
 use super::{citations, graphics, maths, references, text};
 use crate::document::{Inline, Link};
@@ -29,18 +30,13 @@ pub fn line(out: &mut Writer, inlines: &[Inline]) -> String {
 
 fn one(out: &mut Writer, inline: &Inline) -> String {
     match inline {
-        Inline::Text(words) => {
-            let tex = text::prose(out, &with_curly_quotes(words));
-            out.pass(words);
-            tex
-        }
+        Inline::Text(words) => text::prose(out, &with_curly_quotes(words)),
         Inline::Literal(words) => text::value(out, words),
-        Inline::Value { text, .. } => text::value(out, text),
-        Inline::Code(code) => {
-            let tex = text::code(out, code);
-            out.pass(code);
-            tex
+        Inline::Value { text, index, .. } => {
+            let typed = out.inputs.post.values.get(*index).map(|value| value.span);
+            out.within(typed, |out| text::value(out, text))
         }
+        Inline::Code(code) => text::code(out, code),
         Inline::Emphasis(content) => command(out, "emph", content),
         Inline::Strong(content) => command(out, "textbf", content),
         Inline::Strikethrough(content) => command(out, "sout", content),
@@ -133,8 +129,7 @@ fn link(out: &mut Writer, link: &Link) -> String {
         true => text::code(out, &plain),
         false => write(out, &link.content),
     });
-    // The writer has passed the link's words, and its destination comes next.
-    references::link(out, &link.href, "](", words)
+    references::link(out, &link.href, words)
 }
 
 /// The words between tags are inlines of their own, and stay.
@@ -145,9 +140,12 @@ fn raw_html(out: &mut Writer, html: &str) -> String {
         || tag.starts_with(['"', '\''])
         || (tag.starts_with("</") && tag.matches('<').count() == 1);
     if !is_break && !starts_nothing {
-        out.notice(tag, "raw HTML is left out of the paper", "write it in Markdown");
+        out.notice(
+            Typed::Markup(tag.into()),
+            "raw HTML is left out of the paper",
+            "write it in Markdown",
+        );
     }
-    out.pass(tag);
     if is_break { one(out, &Inline::HardBreak) } else { String::new() }
 }
 

@@ -6,7 +6,7 @@ use super::writer::{Writer, environment};
 use unicode_normalization::UnicodeNormalization;
 
 /// A listing of at most this many lines stays on one page.
-const SHORT: usize = 8;
+const SHORT: usize = 12;
 
 pub fn code(out: &mut Writer, code: &str) -> String {
     verbatim(out, "code", code)
@@ -23,13 +23,14 @@ fn verbatim(out: &mut Writer, name: &str, text: &str) -> String {
         if matches!(character, ' '..='~' | '\n' | '\t') {
             kept.push(character);
         } else if let Some(setting) = characters::setting(&cluster) {
-            let tex = text::in_text(setting);
+            let tex = text::in_text(out, setting);
             if tex != cluster {
                 out.verbatim_characters.insert(character, tex);
             }
             kept.push(character);
         } else {
-            kept += text::unknown(out, &cluster).trim_matches(['{', '}']);
+            out.losses.add_characters(out.origin, &cluster);
+            kept += &format!("[{}]", text::code_points(&cluster));
         }
     }
     if kept.is_empty() {

@@ -32,7 +32,6 @@ pub fn formula(out: &mut Writer, formula: &Formula) -> String {
     } else {
         format!("\n{}\n", display(out, formula, tex))
     };
-    out.pass(formula.tex.trim());
     redefinitions + &written
 }
 
@@ -96,7 +95,10 @@ fn display(out: &mut Writer, formula: &Formula, tex: &str) -> String {
             });
             if !is_counted && tag.is_none() {
                 let anchor = references::anchor(out, formula.label.id.as_deref());
-                return format!("{anchor}\\[\n{content}\n\\]");
+                let ends_proof = out.end_of_proof == Some(formula.index);
+                let mark =
+                    if ends_proof && !tex.contains("\\qedhere") { "\n\\qedhere" } else { "" };
+                return format!("{anchor}\\[\n{content}{mark}\n\\]");
             }
             let label = references::label(out, formula.label.id.as_deref());
             environment("equation", &(tag.unwrap_or_default() + &label), &content)

@@ -5,6 +5,7 @@
 //! definitions with the `writer`. All text goes through `text`, and all maths through `commands`.
 //! `docbuild.sty` has the packages and environments that the TeX relies on.
 
+mod bibtex;
 mod blocks;
 mod boxes;
 mod canonical;
@@ -17,6 +18,7 @@ mod graphics;
 mod inlines;
 mod listings;
 mod maths;
+mod notices;
 mod paper;
 mod references;
 mod svg;

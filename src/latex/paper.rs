@@ -1,7 +1,7 @@
 //! The whole paper: the values of its template, and the files beside it.
 
 use super::writer::{Inputs, Position, Writer};
-use super::{blocks, citations, inlines, references, text, values};
+use super::{bibtex, blocks, citations, inlines, references, text, values};
 use crate::diagnostic::Diagnostic;
 use crate::document::{self, Inline};
 use crate::post::Author;
@@ -28,7 +28,9 @@ pub fn paper(inputs: Inputs, fallback_title: &str) -> Paper {
         false => inlines::line(out, &document.title).into(),
     };
     values["subtitle"] = inlines::line(out, &block.subtitle).into();
-    values["authors"] = block.authors.iter().map(|found| author(out, found)).collect();
+    let mut affiliations = Vec::new();
+    values["authors"] = block.authors.iter().map(|it| author(out, it, &mut affiliations)).collect();
+    values["affiliations"] = escaped(out, json!(affiliations));
     for key in ["thanks", "funding", "license", "copyright"] {
         values[key] = escaped(out, json!(block.statements.get(key)));
     }
@@ -49,7 +51,7 @@ pub fn paper(inputs: Inputs, fallback_title: &str) -> Paper {
         ("docbuild.sty", include_str!("docbuild.sty").into()),
     ];
     if !document.references.works.is_empty() {
-        files.push(("references.bib", citations::bibtex(out)));
+        files.push(("references.bib", bibtex::file(out)));
     }
     files.push(("macros.tex", macros(out)));
     values["preamble"] = preamble(out).into();
@@ -57,17 +59,26 @@ pub fn paper(inputs: Inputs, fallback_title: &str) -> Paper {
     Paper {
         values,
         files: std::mem::take(&mut out.files),
-        notices: std::mem::take(&mut out.notices),
+        notices: out.losses.notices(inputs.source, inputs.post, inputs.destinations),
     }
 }
 
-fn author(out: &mut Writer, author: &Author) -> Value {
+/// Adds to `all` the affiliations that no earlier author has.
+fn author<'a>(out: &mut Writer, author: &'a Author, all: &mut Vec<&'a str>) -> Value {
     let affiliations = Vec::from_iter(author.affiliations.iter().map(|it| it.name.as_str()));
+    let mut numbers = Vec::new();
+    for name in &affiliations {
+        if !all.contains(name) {
+            all.push(name);
+        }
+        numbers.extend(all.iter().position(|known| known == name).map(|index| index + 1));
+    }
     let Author { name, email, orcid, notes, .. } = author;
-    escaped(
-        out,
-        json!({ "name": name, "email": email, "orcid": orcid, "notes": notes, "affiliations": affiliations }),
-    )
+    let values = json!({
+        "name": name, "email": email, "orcid": orcid, "notes": notes,
+        "affiliations": affiliations, "affiliation_numbers": numbers,
+    });
+    escaped(out, values)
 }
 
 fn escaped(out: &mut Writer, value: Value) -> Value {
@@ -95,7 +106,6 @@ fn summary(out: &mut Writer) -> String {
 fn body(out: &mut Writer) -> String {
     let document = out.inputs.document;
     let title_notes = std::mem::take(&mut out.waiting_footnotes);
-    out.move_to(0);
     let content = blocks::write(out, &document.body);
     let mut end = citations::uncited(out);
     if !document.references.is_placed && !document.references.works.is_empty() {
@@ -103,6 +113,7 @@ fn body(out: &mut Writer) -> String {
         if !["", "References"].contains(&title.as_str()) {
             end += &format!("\\renewcommand{{\\refname}}{{{title}}}\n");
         }
+        end += "\\FloatBarrier\n";
         end += &citations::list(out);
     }
     // A link to the title, or to an anchor in raw HTML, leads to the start.
@@ -113,12 +124,23 @@ fn body(out: &mut Writer) -> String {
 }
 
 fn macros(out: &Writer) -> String {
-    let of_katex = out.macros.of_katex.values().map(|definition| format!("{definition}\n"));
-    format!(
-        "% The macros of the post's formulas, after those that KaTeX has and LaTeX lacks.\n{}{}",
-        String::from_iter(of_katex),
-        out.macros.definitions
-    )
+    let mut file = String::from(
+        "% The macros of the post's formulas, after those that KaTeX has and LaTeX lacks.\n",
+    );
+    file.extend(out.macros.of_katex.values().map(|definition| format!("{definition}\n")));
+    file += &out.macros.definitions;
+    if !out.macros.cyrillic.is_empty() {
+        file += include_str!("cyrillic.tex");
+    }
+    for (&letter, glyph) in &out.macros.cyrillic {
+        let code = u32::from(letter);
+        file += &format!("\\newunicodechar{{{letter}}}{{\\cyrillic{{{code:04X}}}{{{glyph}}}}}\n");
+    }
+    if out.macros.has_missing_text {
+        file += "% \\missingtext{text}{code points}, for text that pdfLaTeX has no font for.\n";
+        file += "\\providecommand{\\missingtext}[2]{{[}#2{]}}\n";
+    }
+    file
 }
 
 fn preamble(out: &mut Writer) -> String {

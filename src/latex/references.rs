@@ -1,5 +1,6 @@
 //! Labels, and what leads to them, to other posts and to the web.
 
+use super::notices::Typed;
 use super::text;
 use super::writer::Writer;
 use crate::disk;
@@ -25,8 +26,7 @@ pub fn anchor(out: &mut Writer, id: Option<&str>) -> String {
 
 pub fn cross_reference(out: &mut Writer, reference: &CrossReference) -> String {
     let Some(name) = numbered(out, &reference.href) else {
-        let words = text::prose(out, &reference.text);
-        return link(out, &reference.href, &reference.label, words);
+        return elsewhere(out, &reference.href, &reference.text);
     };
     match (&reference.prefix, reference.form) {
         (Some(prefix), _) => format!("{}~\\ref{{{name}}}", text::prose(out, prefix)),
@@ -42,6 +42,18 @@ pub fn prefix(out: &mut Writer, label: &str) -> String {
     text::prose(out, reference.map_or("", Reference::prefix))
 }
 
+/// A reference that LaTeX cannot number. It names the post that it leads to, since on paper a bare
+/// "Section 1" means this one's.
+pub fn elsewhere(out: &mut Writer, href: &str, words: &str) -> String {
+    let mut words = text::prose(out, words);
+    if !href.starts_with('#')
+        && let Some(title) = in_site(out, href).strip_suffix(".html").and_then(out.inputs.title_of)
+    {
+        words += &format!(" (\\emph{{{}}})", text::prose(out, &title));
+    }
+    link(out, href, words)
+}
+
 /// The name of the label that `href` leads to, if LaTeX gives that a number.
 pub fn numbered(out: &mut Writer, href: &str) -> Option<String> {
     let target = out.target(&decoded(href.strip_prefix('#')?))?;
@@ -53,8 +65,8 @@ pub fn numbered(out: &mut Writer, href: &str) -> Option<String> {
     Some(text::name(&target.id))
 }
 
-/// `words` are TeX. `typed` is what the source has of the link.
-pub fn link(out: &mut Writer, href: &str, typed: &str, words: String) -> String {
+/// `words` are TeX.
+pub fn link(out: &mut Writer, href: &str, words: String) -> String {
     if let Some(id) = href.strip_prefix('#') {
         let Some(target) = out.target(&decoded(id)) else { return words };
         out.referenced.insert(target.id.clone());
@@ -67,7 +79,7 @@ pub fn link(out: &mut Writer, href: &str, typed: &str, words: String) -> String 
         format!("{site}{}{rest}", crate::document::url::encode(&in_site(out, path)))
     } else {
         out.notice(
-            typed,
+            Typed::Url(href.into()),
             "this leads to the site, whose address is not known, so the paper has no link",
             "set `url` in docbuild.yaml",
         );
@@ -83,6 +95,6 @@ pub fn in_site(out: &Writer, url: &str) -> String {
     path.to_string_lossy().into_owned()
 }
 
-fn decoded(url: &str) -> String {
+pub fn decoded(url: &str) -> String {
     percent_decode_str(url).decode_utf8_lossy().into_owned()
 }

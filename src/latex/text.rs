@@ -12,22 +12,41 @@ pub fn prose(out: &mut Writer, text: &str) -> String {
             push_ascii(&mut tex, char::from(byte), clusters.peek().copied());
             continue;
         }
-        let mut setting = characters::setting(cluster);
-        // `⁻¹²` is one exponent.
-        while let Some(Setting::Raised(run) | Setting::Lowered(run)) = &mut setting
-            && let Some(next) = clusters.peek().and_then(|next| characters::setting(next))
-            && let Setting::Raised(more) | Setting::Lowered(more) = &next
-            && characters::setting(cluster).is_some_and(|first| {
-                std::mem::discriminant(&first) == std::mem::discriminant(&next)
-            })
-        {
-            run.push_str(more);
+        let Some(mut setting) = characters::setting(cluster) else {
+            let mut run = cluster.to_string();
+            let is_unknown = |next: &&str| !next.is_ascii() && characters::setting(next).is_none();
+            run.extend(std::iter::from_fn(|| clusters.next_if(is_unknown)));
+            tex += &unknown(out, &run);
+            continue;
+        };
+        // `⁻¹²` is one exponent, and a Greek word is one formula.
+        while let Some(next) = clusters.peek() {
+            match (&mut setting, characters::setting(next)) {
+                (Setting::Raised(run), Some(Setting::Raised(more)))
+                | (Setting::Lowered(run), Some(Setting::Lowered(more))) => *run += &more,
+                (Setting::Maths(run), Some(Setting::Maths(more)))
+                    if is_greek(cluster) && is_greek(next) =>
+                {
+                    *run += &format!(" {more}");
+                }
+                _ => break,
+            }
             clusters.next();
         }
-        tex += &match setting {
-            Some(setting) => in_text(setting),
-            None => unknown(out, cluster),
-        };
+        tex += &in_text(out, setting);
+    }
+    tex
+}
+
+fn is_greek(cluster: &str) -> bool {
+    cluster.starts_with(|c| matches!(c, '\u{370}'..='\u{3ff}' | '\u{1f00}'..='\u{1fff}'))
+}
+
+/// For the PDF's outline, which takes any character and no maths.
+pub fn bookmark(text: &str) -> String {
+    let mut tex = String::new();
+    for character in text.chars() {
+        push_ascii(&mut tex, character, None);
     }
     tex
 }
@@ -51,8 +70,12 @@ pub fn value(out: &mut Writer, text: &str) -> String {
     format!("{sign}{}", prose(out, &digits.replace(" × ", "\u{a0}×\u{a0}")))
 }
 
-pub fn in_text(setting: Setting) -> String {
+pub fn in_text(out: &mut Writer, setting: Setting) -> String {
     match setting {
+        Setting::Cyrillic(letter, glyph) => {
+            out.macros.cyrillic.insert(letter, glyph);
+            letter.into()
+        }
         Setting::Text(tex) => tex,
         Setting::Maths(tex) => format!("\\ensuremath{{{tex}}}"),
         Setting::Raised(tex) => format!("\\ensuremath{{{{}}^{{{tex}}}}}"),
@@ -60,13 +83,17 @@ pub fn in_text(setting: Setting) -> String {
     }
 }
 
-/// Reports a cluster that cannot be set, and gives its code points to show.
-pub fn unknown(out: &mut Writer, cluster: &str) -> String {
-    out.report_character(cluster);
-    cluster.chars().fold(String::new(), |mut shown, c| {
-        let _ = write!(shown, "{{[U+{:04X}]}}", u32::from(c));
-        shown
-    })
+/// Text that pdfLaTeX has no font for. It stays in the source, for a frame that has one.
+pub fn unknown(out: &mut Writer, text: &str) -> String {
+    out.macros.has_missing_text = true;
+    if !out.inputs.own_frame.is_some_and(|frame| frame.contains("\\missingtext")) {
+        out.losses.add_characters(out.origin, text);
+    }
+    format!("\\missingtext{{{}}}{{{}}}", bookmark(text), code_points(text))
+}
+
+pub fn code_points(text: &str) -> String {
+    Vec::from_iter(text.chars().map(|c| format!("U+{:04X}", u32::from(c)))).join(" ")
 }
 
 fn push_ascii(tex: &mut String, character: char, next: Option<&str>) {

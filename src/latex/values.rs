@@ -1,7 +1,8 @@
 //! A post's named values as macros, for a paper that is written by hand.
 
-use super::text;
 use super::writer::Writer;
+use super::{notices, text};
+use crate::diagnostic::Span;
 use crate::run::Output;
 use std::collections::BTreeMap;
 
@@ -14,22 +15,22 @@ const LONGEST: usize = 200;
 /// `values.tex`. It has only what the record guards.
 pub fn file(out: &mut Writer) -> String {
     let (post, transcript) = (out.inputs.post, out.inputs.transcript);
-    let mut in_prose: BTreeMap<String, Vec<(&str, &str)>> = BTreeMap::new();
+    let mut in_prose: BTreeMap<String, Vec<(&str, &str, Span)>> = BTreeMap::new();
     for (index, value) in post.values.iter().enumerate().filter(|(_, value)| value.recorded) {
         let expression = value.expression.text.trim();
         if let (Some(name), Some(shown)) = (macro_name(expression), transcript.value(index)) {
-            in_prose.entry(name).or_default().push((expression, &shown.text));
+            in_prose.entry(name).or_default().push((expression, &shown.text, value.span));
         }
     }
-    let mut all: BTreeMap<String, Vec<(&str, &str)>> = BTreeMap::new();
+    let mut all: BTreeMap<String, Vec<(&str, &str, Span)>> = BTreeMap::new();
     let cells = post.cells.iter().zip(&transcript.cells);
-    for (_, result) in cells.filter(|(cell, _)| cell.options.record && cell.shows_output()) {
+    for (cell, result) in cells.filter(|(cell, _)| cell.options.record && cell.shows_output()) {
         for (_, output) in &result.outputs {
             if let Output::Shown { expression, value } = output
                 && let Some(name) = macro_name(expression)
                 && value.text.len() <= LONGEST
             {
-                all.entry(name).or_default().push((expression, &value.text));
+                all.entry(name).or_default().push((expression, &value.text, notices::extent(cell)));
             }
         }
     }
@@ -38,9 +39,9 @@ pub fn file(out: &mut Writer) -> String {
 
     let mut file = String::from("% The post's named values, as its record has them.\n");
     for (name, found) in all {
-        let (expression, first) = found[0];
-        let meaning = if found.iter().all(|(_, text)| *text == first) {
-            format!("\\textnormal{{{}}}", text::value(out, first))
+        let (expression, first, origin) = found[0];
+        let meaning = if found.iter().all(|(_, text, _)| *text == first) {
+            format!("\\textnormal{{{}}}", out.within(Some(origin), |out| text::value(out, first)))
         } else {
             format!(
                 "\\GenericError{{}}{{{name} has several values in the post}}{{}}{{Give each a name of its own.}}"

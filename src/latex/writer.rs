@@ -1,13 +1,11 @@
 //! What the parts of the writer share: their inputs, and the files and notices so far.
 
-use crate::diagnostic::{Diagnostic, Level, Source, Span};
+use super::notices::{Losses, Typed};
+use crate::diagnostic::{Source, Span};
 use crate::document::{Block, Destinations, Document, Numbering};
 use crate::post::{Kind, Post, Target, UniqueNames};
 use crate::run::Transcript;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-
-/// How far ahead of the last known place a piece of prose is sought.
-const LOOKAHEAD: usize = 4000;
 
 /// What a paper is made from.
 #[derive(Clone, Copy)]
@@ -21,8 +19,12 @@ pub struct Inputs<'a> {
     pub slug: &'a str,
     /// Ending in `/`.
     pub site_url: Option<&'a str>,
+    /// The project's own template. It may have two columns, or more fonts.
+    pub own_frame: Option<&'a str>,
     /// Gives a linked file, by its path in the site.
     pub read: &'a dyn Fn(&str) -> Option<Vec<u8>>,
+    /// Gives another post's title by its slug, unless both posts are chapters.
+    pub title_of: &'a dyn Fn(&str) -> Option<String>,
 }
 
 /// Where the text that is being written will stand.
@@ -40,7 +42,7 @@ pub struct Position {
     pub float: Option<Kind>,
 }
 
-/// The macros of a post's formulas.
+/// What a post's formulas and text need defined.
 #[derive(Default)]
 pub struct Macros {
     pub defined: BTreeSet<String>,
@@ -48,6 +50,10 @@ pub struct Macros {
     pub definitions: String,
     /// Those of KaTeX's own that are in use, with definitions for LaTeX.
     pub of_katex: BTreeMap<String, String>,
+    /// The Cyrillic letters in use, each with its glyph.
+    pub cyrillic: BTreeMap<char, String>,
+    /// Some text has no font.
+    pub has_missing_text: bool,
 }
 
 pub struct Writer<'a> {
@@ -56,7 +62,7 @@ pub struct Writer<'a> {
     pub blocks: fn(&mut Writer, &[Block]) -> String,
     pub position: Position,
     pub files: BTreeMap<String, Vec<u8>>,
-    pub notices: Vec<Diagnostic>,
+    pub losses: Losses,
     pub macros: Macros,
     /// The characters of listings, with the TeX that sets each.
     pub verbatim_characters: BTreeMap<char, String>,
@@ -72,16 +78,14 @@ pub struct Writer<'a> {
     pub list_depth: usize,
     /// The level of the headings that are sections.
     pub top_level: usize,
-    /// The cell whose outputs are being written.
-    pub cell: Option<Span>,
+    /// The cell, the value or the citation that gave what is being written.
+    pub origin: Option<Span>,
+    /// The index of the formula that ends the proof which is being written.
+    pub end_of_proof: Option<usize>,
     /// The label of the cell or the float that is being written, for the files of its tables.
     pub name: Option<String>,
     targets: HashMap<&'a str, &'a Target>,
     file_names: UniqueNames,
-    /// The document has no spans, so the writer follows its words through the source.
-    offset: usize,
-    /// The place of the last notice about a character.
-    last_character: Option<(Option<Span>, usize)>,
 }
 
 impl<'a> Writer<'a> {
@@ -92,7 +96,7 @@ impl<'a> Writer<'a> {
             blocks,
             position: Position::default(),
             files: BTreeMap::new(),
-            notices: Vec::new(),
+            losses: Losses::default(),
             macros: Macros::default(),
             verbatim_characters: BTreeMap::new(),
             statements: BTreeSet::new(),
@@ -103,12 +107,11 @@ impl<'a> Writer<'a> {
             waiting_footnotes: String::new(),
             list_depth: 0,
             top_level: levels.filter(|level| *level > 0).min().unwrap_or(1),
-            cell: None,
+            origin: None,
+            end_of_proof: None,
             name: None,
             targets: inputs.post.targets.iter().map(|target| (&*target.id, target)).collect(),
             file_names: UniqueNames::default(),
-            offset: 0,
-            last_character: None,
         }
     }
 
@@ -139,52 +142,17 @@ impl<'a> Writer<'a> {
         path
     }
 
-    pub fn move_to(&mut self, offset: usize) {
-        self.offset = offset;
+    /// What `write` cannot carry over is reported at `origin`, if there is one.
+    pub fn within<T>(&mut self, origin: Option<Span>, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.origin;
+        self.origin = origin.or(outer);
+        let written = write(self);
+        self.origin = outer;
+        written
     }
 
-    /// Notes that the writer has reached these words of the source.
-    pub fn pass(&mut self, words: &str) {
-        let text = &self.inputs.source.text;
-        let ahead = &text[self.offset..text.floor_char_boundary(self.offset + LOOKAHEAD)];
-        if self.cell.is_none()
-            && let Some(at) = ahead.find(words)
-        {
-            self.offset += at + words.len();
-        }
-    }
-
-    /// A notice at the cell that is being written, or else where the source has `typed`.
-    pub fn notice(&mut self, typed: &str, message: impl Into<String>, hint: &str) {
-        let source = self.inputs.source;
-        let notice = match self.find(typed) {
-            Some(span) => source.error(span, message),
-            None => Diagnostic::error(message).in_file(&source.name),
-        };
-        self.notices.push(notice.level(Level::Notice).hint(hint));
-    }
-
-    /// One notice stands for all the characters of a piece of text.
-    pub fn report_character(&mut self, cluster: &str) {
-        if self.last_character.replace((self.cell, self.offset)) == Some((self.cell, self.offset)) {
-            return;
-        }
-        let code = cluster.chars().next_back().map_or(0, u32::from);
-        self.notice(
-            cluster,
-            format!("pdfLaTeX cannot set `{}` (U+{code:04X})", cluster.escape_debug()),
-            "the paper shows the code point of each such character; write it in Latin letters or as maths",
-        );
-    }
-
-    fn find(&self, typed: &str) -> Option<Span> {
-        if self.cell.is_some() {
-            return self.cell;
-        }
-        let (text, typed) = (&self.inputs.source.text, typed.trim().lines().next()?);
-        let ahead = text[self.offset..].find(typed).map(|at| self.offset + at);
-        let start = ahead.or_else(|| text.rfind(typed))?;
-        Some(Span::from(start..start + typed.len()))
+    pub fn notice(&mut self, typed: Typed, message: impl Into<String>, hint: &'static str) {
+        self.losses.add(self.origin, typed, message.into(), hint);
     }
 }
 

@@ -14,8 +14,12 @@ fn a_paper_has_every_form_and_the_same_bytes_every_time() {
         format!("posts/paper.md:{}:", line.unwrap() + 1)
     };
     let ran = project.ok("export posts/paper.md --to latex");
-    let ran =
-        ran.says(&["raw HTML is left out", "cannot set `中`", "no `\\oiint`", "this cell shows"]);
+    let ran = ran.says(&[
+        "raw HTML is left out",
+        "no font for `中文`",
+        "no `\\oiint`",
+        "this cell shows",
+    ]);
     ran.says(&[&line_of("<b>bold"), &line_of("中文"), &line_of("\\oiint"), &line_of("banner")]);
     assert!(!project.has("site"));
 
@@ -83,4 +87,75 @@ fn an_export_needs_one_post_and_a_pdf_needs_tex() {
     let without_tex = Ran::of(project.command("export posts/a.md --to pdf").env("PATH", ""));
     without_tex.exits(2).says(&["latexmk", "tectonic", "apt install"]);
     assert!(!project.has("export"));
+}
+
+#[test]
+fn each_line_that_loses_something_has_a_notice_and_no_other() {
+    let lines = [
+        ("---", false),
+        ("title: A 热 title", true),
+        ("bibliography: works.bib", false),
+        ("---", false),
+        ("A note[^n], Андрей and Ἀρχιμήδης, and `<b>` as code.", false),
+        ("", false),
+        ("<!-- <b> and 热 -->", false),
+        ("", false),
+        ("First 热, and then", true),
+        ("热 again,", true),
+        ("<b>bold</b>,", true),
+        ("<b>more</b>,", true),
+        ("[a post](b.md),", true),
+        ("@sec-far,", true),
+        ("@li and", true),
+        ("`{rust} char::from_u32(0x6C34).unwrap()`.", true),
+        ("", false),
+        ("```rust", true),
+        ("println!(\"\\u{706B}\");", false),
+        ("let _ = \"土\";", true),
+        ("```", false),
+        ("", false),
+        ("[^n]: With <i>HTML</i>.", true),
+    ];
+    let project = Project::with_post(&lines.map(|(line, _)| line).join("\n"));
+    project.write("posts/b.md", "# Far & away\n\n## Far {#sec-far}\n");
+    project.write("posts/works.bib", "@book{li, author = {李, 白}, title = {Poems}, year = 750}");
+    project.ok("accept");
+    let ran = project.ok(EXPORT).says(&["read the 12 notes above"]);
+    for (index, (line, is_noted)) in lines.iter().enumerate() {
+        let place = format!("posts/a.md:{}:", index + 1);
+        assert_eq!(ran.stderr.contains(&place), *is_noted, "{line}");
+    }
+    let paper = project.read("export/a/a.tex");
+    assert!(paper.contains(r"\missingtext{热}{U+70ED}") && paper.contains("Андрей"));
+    assert!(paper.contains(r"Section~1 (\emph{Far \& away})"), "{paper}");
+
+    project.write("templates/paper.tex", r"\newcommand{\missingtext}[2]{} {{ body }}");
+    project.ok(EXPORT).says(&["`火`"]).never_says(&["no font for `热`"]);
+}
+
+#[test]
+fn biblatexs_entries_are_put_in_bibtexs_terms() {
+    let project = Project::with_post("---\nbibliography: works.bib\n---\n\n@a, @b\n");
+    project.write(
+        "posts/works.bib",
+        "@thesis{a, author = {Örs, Łukasz and\n  Þór, Яна}, title = {T}, subtitle = {S,\n  x = y},
+           type = {mathesis}, institution = {U}, date = {2020-01}, pages = {3–4}}
+         @online{b, author = {B, B}, title = {T}, eprint = {2101.1}, eprinttype = {arxiv},
+           year = 2021, month = mar}",
+    );
+    project.ok(EXPORT);
+    let entries = project.read("export/a/references.bib");
+    for wanted in [
+        "@phdthesis{a,",
+        r#"author = {{\"{O}}rs, {\L}ukasz and {\relax Þ}{\'{o}}r, {\relax Я}"#,
+        "title = {T: S, x = y}",
+        "type = {Master's thesis}",
+        "school = {U}",
+        "pages = {3--4}",
+        "@misc{b,",
+        "month = mar,",
+        "url = {https://arxiv.org/abs/2101.1}",
+    ] {
+        assert!(entries.contains(wanted), "no `{wanted}` in:\n{entries}");
+    }
 }

@@ -1,6 +1,6 @@
 //! Exported LaTeX, through a real TeX Live.
 
-use crate::project::{Project, REPOSITORY, Ran};
+use crate::project::{Project, REPOSITORY, Ran, cell};
 use std::path::Path;
 use std::process::Command;
 
@@ -41,7 +41,7 @@ fn every_post_of_the_project_compiles() {
     assert!(posts.len() >= 7);
     for post in &posts {
         let stem = Path::new(post).file_stem().unwrap().to_str().unwrap();
-        project.ok(&format!("export posts/{stem}.md --to latex")).never_says(&["cannot set"]);
+        project.ok(&format!("export posts/{stem}.md --to latex")).never_says(&["no font"]);
         compile(&project.path(&format!("export/{stem}")), stem);
     }
 }
@@ -109,4 +109,85 @@ fn a_pdf_is_the_same_every_time_and_replaces_only_itself() {
         .fails("export posts/a.md --to pdf")
         .says(&["Undefined control sequence", "nosuchcommand"]);
     assert!(first == project.files("export"));
+}
+
+#[test]
+fn every_symbol_and_letter_is_set_in_prose_in_code_and_in_a_name() {
+    let symbols =
+        std::fs::read_to_string(Path::new(REPOSITORY).join("src/latex/symbols.txt")).unwrap();
+    let symbols = symbols.split_whitespace().filter_map(|entry| entry.chars().next());
+    let all =
+        Vec::from_iter(symbols.chain('А'..='я').chain("ЇїЎўЁёЂђἈᾷὁễ".chars()).map(String::from));
+    let all = Vec::from_iter(all.chunks(30).map(|line| line.join(" "))).join("\n");
+    let project = Project::with_post(&format!(
+        "---\nbibliography: works.bib\n---\n\n## Тихонов 100% & 热\n\n@t\n\n{all}\n\n```text\n{all}\n```\n"
+    ));
+    project.write("posts/works.bib", "@book{t, author = {Zed, Émile and Wu, Łukasz and Ho, Яна}, title = {T}, publisher = {P}, year = 1963}");
+    // This style makes initials.
+    let frame = std::fs::read_to_string(Path::new(REPOSITORY).join("templates/paper.tex")).unwrap();
+    project.write("templates/paper.tex", &frame.replace("plainnat", "abbrvnat"));
+    project.ok("export posts/a.md --to latex").says(&["no font for `热`", "the 1 note above"]);
+    let text = compile(&project.path("export/a"), "a");
+    assert!(text.contains("Тихонов 100% & [U+70ED]") && text.contains("Я. Ho"), "{text}");
+}
+
+#[test]
+fn many_authors_share_their_affiliations() {
+    let author = |n: usize| {
+        format!("  - {{name: Writer {n}, affiliation: Place {}, equal-contributor: true}}\n", n % 2)
+    };
+    let authors = String::from_iter((0..12).map(author));
+    let project = Project::with_post(&format!(
+        "---\ntitle: T\nthanks: Thanks.\nfunding: Grant.\nauthor:\n{authors}---\n\nWords.\n"
+    ));
+    project.ok("export posts/a.md --to latex");
+    let text = compile(&project.path("export/a"), "a");
+    assert_eq!(text.matches("Place 1").count(), 1, "{text}");
+    assert!(text.contains("Writer 11: Equal contributor.") && text.contains("Funding: Grant."));
+}
+
+#[test]
+fn a_frame_with_two_columns_takes_every_form() {
+    let project = paper();
+    project.write(
+        "templates/paper.tex",
+        r"\documentclass[twocolumn]{article}{{ preamble }}\begin{document}
+          \bibliographystyle{plainnat}{{ body }}\makeatletter\@ifpackageloaded{caption}{\fails}{}\end{document}",
+    );
+    let lone = "//| label: fig-lone\nfigure(\"\").line(\"a\", [0, 1], [0, 1]).show();";
+    project.write("posts/paper.md", &format!("{}\n{}", project.read("posts/paper.md"), cell(lone)));
+    project.ok("export posts/paper.md --to latex");
+    let text = compile(&project.path("export/paper"), "paper");
+    let used = project.read("export/paper/paper.fls");
+    assert!(used.contains("fig-lone-narrow.pdf") && !used.contains("fig-lone.pdf"));
+    for wanted in ["Table 3: Long", "3481", "Figure 1, Figure 1b", "(b) Right"] {
+        assert!(text.contains(wanted), "no `{wanted}` in:\n{text}");
+    }
+}
+
+#[test]
+fn a_table_that_is_long_and_wide_or_has_long_rows_stays_on_its_pages() {
+    let rows = |count: usize, row: &str| format!("| {row} |\n").repeat(count);
+    let wide = rows(1, &["a"; 10].join("|"))
+        + &rows(1, &["-"; 10].join("|"))
+        + &rows(50, &["0.123456789"; 10].join("|"));
+    let tall =
+        rows(1, "a | b") + &rows(1, "-|-") + &rows(30, &format!("x | {}", "word ".repeat(50)));
+    let project =
+        Project::with_post(&format!("{wide}\n: Wide {{#tbl-a}}\n\n{tall}\n: Tall {{#tbl-b}}\n"));
+    project.ok("export posts/a.md --to pdf").never_says(&["TeX warns"]);
+}
+
+#[test]
+fn a_heat_map_has_no_seams() {
+    let code =
+        r#"figure("").heatmap("z", 0.0..=1.0, 0.0..=1.0, |x, y| (9.0 * x).sin() + y).show();"#;
+    let project = Project::with_post(&cell(&format!("//| label: fig-a\n{code}")));
+    project.ok("export posts/a.md --to latex");
+    let mut middle = Command::new("pdftoppm");
+    middle.args("-r 110 -gray -x 200 -y 100 -W 200 -H 150".split(' '));
+    let picture = middle.arg(project.path("export/a/figures/fig-a.pdf")).output().unwrap().stdout;
+    let pixels = &picture[picture.len() - 200 * 150..];
+    let step = pixels.iter().zip(&pixels[200..]).map(|(above, below)| above.abs_diff(*below));
+    assert!(step.max().unwrap() < 12);
 }
