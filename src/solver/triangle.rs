@@ -13,12 +13,17 @@ impl Triangle {
         Self { n, entries: vec![0.0; n * n] }
     }
 
+    pub fn copy_from(&mut self, other: &Self) {
+        self.entries.copy_from_slice(&other.entries);
+    }
+
     pub fn row(&self, i: usize) -> &[f64] {
         &self.entries[i * self.n..][..self.n]
     }
 
-    pub fn rank(&self) -> usize {
-        (0..self.n).filter(|&i| self.row(i)[i] != 0.0).count()
+    /// The magnitudes on the diagonal, but for those of the rows of zeros.
+    pub fn pivots(&self) -> impl Iterator<Item = f64> {
+        (0..self.n).map(|i| self.row(i)[i].abs()).filter(|&pivot| pivot != 0.0)
     }
 
     /// Becomes the `R` of `J = QR`, by Householder's reflections, and writes `Qᵀb` to `projection`.

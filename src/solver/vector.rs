@@ -7,7 +7,7 @@ use super::require;
 const LANES: usize = 8;
 
 /// The sum of `term(a[i], b[i])`.
-#[inline]
+#[inline(always)]
 #[track_caller]
 fn sum_pairs(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     require::length("the second vector", b, a.len());

@@ -91,6 +91,39 @@ fn random_convex_problems_end_where_no_feasible_slope_is_left() {
 }
 
 #[test]
+fn lbfgs_finds_many_bounds_in_few_steps() {
+    for (n, most) in [(12, 12), (300, 40)] {
+        let mut rng = Rng::new(8);
+        let centre = rng.points(1, &vec![(-2.0, 2.0); n]).remove(0);
+        let pull = |x: &[f64], i: usize| 0.1 * (x[i] - 4.0 * centre[i]);
+        let problem = Problem::new(|x| {
+            let springs: f64 =
+                x.windows(2).map(|pair| (pair[1] - pair[0]) * (pair[1] - pair[0])).sum();
+            0.5 * springs + (0..n).map(|i| 5.0 * pull(x, i) * pull(x, i)).sum::<f64>()
+        })
+        .gradient(|x, g| {
+            for i in 0..n {
+                g[i] = pull(x, i) + 2.0 * x[i] - x[i.max(1) - 1] - x[(i + 1).min(n - 1)];
+            }
+        })
+        .bounds(&vec![-0.5; n], &vec![0.5; n]);
+        let run = Lbfgs::new().minimize(&problem, &vec![0.0; n]);
+        assert!(run.converged() && run.f_evals <= most, "{run:?}");
+        assert!(run.x.iter().any(|x| x.abs() == 0.5));
+        assert!(Lbfgs::textbook().grad_tol(1e-5).minimize(&problem, &vec![0.0; n]).converged());
+    }
+}
+
+#[test]
+fn bounds_that_are_never_met_do_not_keep_lbfgs_from_any_minimum() {
+    for Landscape { problem, start, name, .. } in Landscape::benchmark() {
+        let problem = problem.bounds(&vec![-1e9; start.len()], &vec![f64::INFINITY; start.len()]);
+        let run = Lbfgs::new().minimize(&problem, &start);
+        assert!(run.converged(), "{name} {run:?}");
+    }
+}
+
+#[test]
 fn a_fit_against_a_bound_is_the_fit_with_that_parameter_fixed() {
     for data in datasets().iter().filter(|data| data.y.len() < 60) {
         let n = data.certified.len();

@@ -6,18 +6,18 @@ use docbuild::solver::*;
 use crate::nist::{Dataset, datasets, worst_error};
 use crate::{assert_at, assert_near};
 
-fn fit(problem: &Problem, start: &[f64]) -> Run {
+pub fn fit(problem: &Problem, start: &[f64]) -> Run {
     LevenbergMarquardt::new().minimize(problem, start)
 }
 
 #[track_caller]
-fn assert_fits(problem: &Problem, start: &[f64], wanted: &[f64]) {
+pub fn assert_fits(problem: &Problem, start: &[f64], wanted: &[f64]) {
     let run = fit(problem, start);
     assert!(run.converged() && worst_error(&run.x, wanted) <= 1e-6, "from {start:?}: {run:?}");
 }
 
 /// The residuals `miss(x, t)` at t = 0, 1, … 11.
-fn curve<'a>(miss: impl Fn(&[f64], f64) -> f64 + 'a) -> Problem<'a> {
+pub fn curve<'a>(miss: impl Fn(&[f64], f64) -> f64 + 'a) -> Problem<'a> {
     Problem::least_squares(12, move |x, r| (0..12).for_each(|i| r[i] = miss(x, i as f64)))
 }
 
@@ -46,7 +46,7 @@ fn every_nist_fit_has_the_certified_digits_in_any_units() {
                 let error = worst_error(&run.x, &times(&data.certified, &units));
                 let errors = problem.standard_errors(&run.x);
                 let spread = worst_error(&errors, &times(&data.standard_errors, &units));
-                // Lanczos1's residuals are 1e-13, of which doubles hold three digits.
+                // Lanczos1's residuals are 1e-13, so rounding its data to doubles alone costs 4e-4.
                 let allowed = if data.name == "Lanczos1" { 1e-2 } else { 1e-4 };
                 if !run.converged() || error > 1e-6 || spread > allowed {
                     failures.push(format!("{} {error:e} {spread:e} {run:?}", data.name));

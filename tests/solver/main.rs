@@ -4,6 +4,7 @@ mod bounds;
 mod derivatives;
 mod directions;
 mod fits;
+mod hard_fits;
 mod landscapes;
 mod misuse;
 mod nist;

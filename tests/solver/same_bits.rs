@@ -7,7 +7,7 @@ use crate::solve;
 
 /// Recorded on x86-64. A deliberate change to a default moves it, and is drift in users' posts.
 const DIGEST: u64 = 13078668195048126564;
-const FITS_DIGEST: u64 = 1561568646669755916;
+const FITS_DIGEST: u64 = 6709548233283094089;
 
 #[test]
 fn every_path_has_its_recorded_bits() {

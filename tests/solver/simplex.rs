@@ -3,7 +3,7 @@
 use docbuild::maths::{ln, sin};
 use docbuild::solver::*;
 
-use crate::{assert_at, solve};
+use crate::assert_at;
 
 #[track_caller]
 fn assert_finds(f: impl Fn(&[f64]) -> f64, start: &[f64], wanted: &[f64], tolerance: f64) {
@@ -39,11 +39,27 @@ fn it_copes_with_noise_nan_units_and_many_variables() {
 }
 
 #[test]
+fn a_smooth_minimum_takes_a_few_quadratics() {
+    for n in [2, 5, 12] {
+        let rows = Rng::new(4).points(3 * n, &vec![(-1.0, 1.0); n + 1]);
+        let problem = Problem::least_squares(3 * n, |x, r| {
+            r.iter_mut().zip(&rows).for_each(|(r, row)| *r = dot(&row[..n], x) - row[n]);
+        });
+        let start = vec![1.0; n];
+        let run = NelderMead::new().minimize(&problem, &start);
+        assert_at(&run.x, &LevenbergMarquardt::new().minimize(&problem, &start).x, 1e-6);
+        assert!(run.converged() && run.f_evals <= 8 * (n + 1) * (n + 2), "{run:?}");
+    }
+}
+
+#[test]
 fn its_tolerances_apply_to_the_simplex() {
-    let rosenbrock = Landscape::rosenbrock();
-    let full = solve(&NelderMead::new(), &rosenbrock);
-    let short = solve(&NelderMead::new().step_tol(1e-3), &rosenbrock);
-    let level = solve(&NelderMead::new().f_tol(1e-7), &rosenbrock);
+    // A kink, because the last digits of a smooth minimum cost next to nothing.
+    let kinked = Problem::new(|x| (x[0] - 1.0).abs() + 3.0 * (x[1] - x[0]).abs());
+    let solve = |method: NelderMead| method.minimize(&kinked, &[-1.2, 0.4]);
+    let full = solve(NelderMead::new());
+    let short = solve(NelderMead::new().step_tol(1e-3));
+    let level = solve(NelderMead::new().f_tol(1e-4));
     assert_eq!((short.stop, level.stop), (Stop::SmallStep, Stop::SmallChange));
     for run in [short, level] {
         assert!(run.f_evals < full.f_evals);

@@ -1,5 +1,6 @@
 //! Whether a fit has arrived, by tests that no choice of units changes.
 
+use super::model::Model;
 use crate::solver::problem::bounds::{Bounds, range};
 use crate::solver::problem::{Evaluator, Jacobian};
 use crate::solver::{Point, Stop};
@@ -23,24 +24,39 @@ pub enum End {
 
 /// What the tests remember of the run.
 pub struct Arrival {
-    start: Point,
+    pub start: Point,
     /// The greatest length that each column has had.
     greatest_norms: Vec<f64>,
-    /// How many columns depended on others: at best, and at the latest point.
+    /// The fewest columns that have depended on others, and the greatest of the least pivots.
     least_deficit: usize,
-    deficit: usize,
+    best_pivot: f64,
+    /// Whether the latest columns are far more dependent than that.
+    has_degenerated: bool,
 }
 
 impl Arrival {
     pub fn new(start: &Point) -> Self {
         let greatest_norms = vec![0.0; start.x.len()];
-        Self { start: start.clone(), greatest_norms, least_deficit: usize::MAX, deficit: 0 }
+        Self {
+            start: start.clone(),
+            greatest_norms,
+            least_deficit: usize::MAX,
+            best_pivot: 0.0,
+            has_degenerated: false,
+        }
     }
 
-    /// Takes note of a Jacobian, of whose columns `deficit` depend on the others.
-    pub fn observe(&mut self, jacobian: &Jacobian, deficit: usize) {
+    /// Takes note of a Jacobian, and of the model that was made from it.
+    pub fn observe(&mut self, jacobian: &Jacobian, model: &Model) {
         self.greatest_norms.iter_mut().zip(&jacobian.norms).for_each(|(a, b)| *a = a.max(*b));
-        (self.deficit, self.least_deficit) = (deficit, self.least_deficit.min(deficit));
+        if model.deficit < self.least_deficit {
+            (self.least_deficit, self.best_pivot) = (model.deficit, 0.0);
+        }
+        if model.deficit == self.least_deficit {
+            self.best_pivot = self.best_pivot.max(model.least_pivot);
+        }
+        self.has_degenerated =
+            model.deficit > self.least_deficit || model.least_pivot < 1e-6 * self.best_pivot;
     }
 
     /// The largest relative change of a parameter from `here` to `to`. A parameter that tends to
@@ -55,7 +71,7 @@ impl Arrival {
             {
                 return 0.0;
             }
-            change / here.x[j].abs()
+            change / jacobian.yardstick(j, here.x[j])
         };
         (0..to.len()).map(relative).fold(0.0, f64::max)
     }
@@ -97,7 +113,7 @@ impl Arrival {
             return if end == End::Walled { Stop::NotANumber } else { Stop::LineSearchFailed };
         }
 
-        let is_singular = end != End::Settled || self.deficit > self.least_deficit;
+        let is_singular = end != End::Settled || self.has_degenerated;
         let has_run_off =
             |j: usize| self.start.x[j] != 0.0 && here.x[j].abs() > 100.0 * self.start.x[j].abs();
         let is_held = |j: usize| !is_free(&j) && here.gradient[j] != 0.0;
@@ -119,7 +135,8 @@ impl Arrival {
     }
 }
 
-/// Tells a minimum from a plateau, by a long move of one parameter each way.
+/// Tells a minimum from a plateau, by moving one parameter each way. A long move must raise f, and
+/// a shorter one must not lower it.
 fn is_minimum_along(
     j: usize,
     may_be_idle: bool,
@@ -133,11 +150,12 @@ fn is_minimum_along(
     let reach = if reach == 0.0 { 1e-3 } else { reach };
     let (mut rises, mut is_idle) = (true, may_be_idle);
     let mut x = here.x.clone();
-    for end in [here.x[j] - reach, here.x[j] + reach] {
-        x[j] = end.clamp(low, high);
+    for part in [-1.0_f64, 1.0, -0.1, 0.1] {
+        x[j] = (here.x[j] + part * reach).clamp(low, high);
         if x[j] != here.x[j] {
             let change = evaluator.value(&x) - here.f;
-            rises &= change > noise || change.is_nan();
+            let least = if part.abs() == 1.0 { noise } else { -noise };
+            rises &= change > least || change.is_nan();
             is_idle &= change.abs() <= noise;
         }
     }

@@ -1,10 +1,16 @@
 //! The steps of a fit: a trust region around the model's minimum.
 
+use std::borrow::Cow;
+
 use super::arrival::{Arrival, End};
 use super::curvature::Curvature;
+use super::escape;
+use super::linear::Linear;
 use super::model::Model;
+use super::region::{self, Region};
+use super::trial::Trial;
 use crate::solver::problem::{Evaluator, Jacobian, Order};
-use crate::solver::vector::{add_scaled, dot, norm};
+use crate::solver::vector::{dot, norm, set_sum};
 use crate::solver::{Point, Stop};
 
 /// A step that changes no parameter by more than this part of itself is the last.
@@ -18,20 +24,11 @@ const MAX_TRIALS: usize = 100;
 
 const MAX_CORRECTIONS: usize = 4;
 
-/// A point that has been tried.
-struct Trial {
-    x: Vec<f64>,
-    residuals: Vec<f64>,
-    f: f64,
-}
+/// A fit that takes more steps than this is likely to be in a curved valley.
+const SLOW: usize = 16;
 
-impl Trial {
-    fn evaluate(&mut self, evaluator: &mut Evaluator) {
-        self.residuals.fill(0.0);
-        evaluator.residuals(&self.x, &mut self.residuals);
-        self.f = dot(&self.residuals, &self.residuals);
-    }
-}
+/// How often a fit may go on after its steps have ended; the cap only rules out a hang.
+const MAX_REVIVALS: usize = 6;
 
 pub struct Descent {
     /// These two are at the current point.
@@ -41,12 +38,11 @@ pub struct Descent {
     model: Model,
     curvature: Curvature,
     arrival: Arrival,
-    /// The trust region is `‖D d‖ ≤ radius`, with `scales` as `D`. It has none before the first step.
-    scales: Vec<f64>,
-    /// The greatest length of each column, with the earlier ones discounted.
-    recent_norms: Vec<f64>,
-    radius: Option<f64>,
-    first_damping: Option<f64>,
+    /// It is sought only when needed, since that takes evaluations.
+    linear: Linear,
+    steps: usize,
+    revivals: usize,
+    region: Region,
     /// The author's `grad_tol` decides what has converged.
     has_grad_tol: bool,
     /// The relative change that the last undamped step would have made.
@@ -55,6 +51,8 @@ pub struct Descent {
     least_promise: f64,
     idle_steps: usize,
     has_settled: bool,
+    /// Whether the last step, a tiny one, changed the residuals just as the Jacobian foretold.
+    is_smooth: bool,
     trial: Trial,
     spare: Trial,
     /// Scratch, with an entry for each residual and for each parameter.
@@ -90,15 +88,16 @@ impl Descent {
             model: Model::new(n),
             curvature: Curvature::new(n),
             arrival: Arrival::new(start),
-            scales: vec![0.0; n],
-            recent_norms: vec![0.0; n],
-            radius: None,
-            first_damping,
+            linear: Linear::default(),
+            steps: 0,
+            revivals: 0,
+            region: Region::new(n, first_damping),
             has_grad_tol,
             last_change: 0.0,
             least_promise: f64::INFINITY,
             idle_steps: 0,
             has_settled: false,
+            is_smooth: false,
             trial,
             spare,
             departure: vec![0.0; count],
@@ -112,23 +111,76 @@ impl Descent {
         here: &Point,
         next: &mut Point,
     ) -> Result<(), Stop> {
-        let mut outcome = self.advance(evaluator, here, next);
-        let mut refined;
-        let mut here = here;
-        if outcome.is_err() && self.order == Order::Forward && here.f > 0.0 {
-            // Forward differences are too rough to have the last word.
-            (self.order, self.radius) = (Order::Central, None);
-            self.jacobian.update(evaluator, &here.x, &self.residuals, self.order);
-            refined = here.clone();
-            self.jacobian.multiply_transposed(2.0, &self.residuals, &mut refined.gradient);
-            here = &refined;
-            outcome = self.advance(evaluator, here, next);
+        let mut here = Cow::Borrowed(here);
+        self.steps += 1;
+        if self.steps.is_multiple_of(SLOW) && !self.has_settled {
+            if self.jacobian.allow_for_noise(evaluator, &here.x, &self.residuals) {
+                self.resume(here.to_mut());
+            }
+            self.linear = Linear::find(evaluator, &self.jacobian, &self.current(&here));
         }
-        outcome.map_err(|end| match end {
-            End::Walled if self.has_grad_tol => Stop::NotANumber,
-            _ if self.has_grad_tol => Stop::LineSearchFailed,
-            _ => self.arrival.verdict(end, evaluator, &self.jacobian, here),
-        })
+        loop {
+            let Err(end) = self.advance(evaluator, &here, next) else { return Ok(()) };
+            if self.order == Order::Forward && here.f > 0.0 {
+                // Forward differences are too rough to have the last word.
+                self.jacobian.update(evaluator, &here.x, &self.residuals, Order::Central);
+                (self.order, self.region.radius) = (Order::Central, None);
+                let gradient = &mut here.to_mut().gradient;
+                self.jacobian.multiply_transposed(2.0, &self.residuals, gradient);
+                continue;
+            }
+            let may_go_on = self.revivals < MAX_REVIVALS && here.f > 0.0;
+            let is_clean = self.jacobian.is_clean()
+                && (self.is_smooth || here.f.sqrt() <= 100.0 * self.jacobian.rounding);
+            // Noise spoils the differences, and may have ended the steps early.
+            if may_go_on
+                && !is_clean
+                && self.jacobian.allow_for_noise(evaluator, &here.x, &self.residuals)
+            {
+                self.revivals += 1;
+                self.resume(here.to_mut());
+                continue;
+            }
+            let stop = match end {
+                End::Walled if self.has_grad_tol => Stop::NotANumber,
+                _ if self.has_grad_tol => Stop::LineSearchFailed,
+                _ => self.arrival.verdict(end, evaluator, &self.jacobian, &here),
+            };
+            let is_singular = stop == Stop::SingularHessian || self.model.deficit > 0;
+            if may_go_on && is_singular && self.escape(evaluator, &here, next) {
+                self.revivals += 1;
+                return Ok(());
+            }
+            return Err(stop);
+        }
+    }
+
+    fn current(&self, here: &Point) -> Trial {
+        Trial { x: here.x.clone(), residuals: self.residuals.clone(), f: here.f }
+    }
+
+    /// Forgets what earlier Jacobians taught, and takes the gradient from the present one.
+    fn resume(&mut self, here: &mut Point) {
+        self.jacobian.multiply_transposed(2.0, &self.residuals, &mut here.gradient);
+        (self.order, self.has_settled, self.is_smooth) = (Order::Central, false, false);
+        (self.idle_steps, self.least_promise) = (0, f64::INFINITY);
+        self.curvature = Curvature::new(here.x.len());
+        self.region = Region::new(here.x.len(), None);
+    }
+
+    /// Moves to a distant point that is lower, if it finds one.
+    fn escape(&mut self, evaluator: &mut Evaluator, here: &Point, next: &mut Point) -> bool {
+        let (here, start) = (self.current(here), &self.arrival.start.x);
+        self.linear = Linear::find(evaluator, &self.jacobian, &here);
+        let Some(lower) =
+            escape::lower_point(evaluator, &self.jacobian, &self.linear, start, &here)
+        else {
+            return false;
+        };
+        (next.x, next.f, self.residuals) = (lower.x, lower.f, lower.residuals);
+        self.jacobian.update(evaluator, &next.x, &self.residuals, Order::Central);
+        self.resume(next);
+        true
     }
 
     fn advance(
@@ -141,9 +193,10 @@ impl Descent {
             return Err(End::Settled);
         }
         let bounds = evaluator.bounds();
-        self.rescale(&here.x);
-        self.model.linearise(&self.jacobian, &self.residuals, here, bounds, &self.scales);
-        self.arrival.observe(&self.jacobian, self.model.deficit);
+        self.region.rescale(&self.jacobian, &self.linear, here);
+        self.model.linearise(&self.jacobian, &self.residuals, here, bounds, &self.region.scales);
+        self.jacobian.is_ill_conditioned = self.model.least_pivot < 3e-3;
+        self.arrival.observe(&self.jacobian, &self.model);
         if let Some(curvature) = self.curvature.if_helpful() {
             self.model.add_curvature(curvature);
         }
@@ -155,7 +208,7 @@ impl Descent {
             && self.arrival.is_steep(here, bounds)
         {
             // Noise in the Jacobian can pass for a curvature so great that no step seems needed.
-            (self.curvature, self.radius) = (Curvature::new(here.x.len()), None);
+            (self.curvature, self.region.radius) = (Curvature::new(here.x.len()), None);
             return self.advance(evaluator, here, next);
         }
         let promise = self.model.predicted_drop();
@@ -181,6 +234,7 @@ impl Descent {
         }
         if is_last {
             self.trial.evaluate(evaluator);
+            self.is_smooth = self.was_foretold(here) && self.model.is_nearly_plain();
             if self.trial.f > here.f + noise || self.trial.f.is_nan() {
                 return Err(End::Settled);
             }
@@ -201,34 +255,18 @@ impl Descent {
         Ok(())
     }
 
-    /// `D` follows the columns' lengths. That alone would let a parameter with little effect leap
-    /// to where it has none, so a move as large as the parameter itself always has some cost.
-    fn rescale(&mut self, x: &[f64]) {
-        let norms = &self.jacobian.norms;
-        let largest_term = norms.iter().zip(x).map(|(norm, x)| norm * x.abs()).fold(0.0, f64::max);
-        for (j, scale) in self.scales.iter_mut().enumerate() {
-            let size = x[j].abs().max(0.01 * self.jacobian.greatest(j));
-            let least = if size > 0.0 { 0.1 * largest_term / size } else { 0.0 };
-            self.recent_norms[j] = norms[j].max(self.recent_norms[j] * 0.7);
-            *scale = self.recent_norms[j].max(least);
-        }
+    /// Whether the residuals at `trial` are what the Jacobian predicts, but for rounding.
+    fn was_foretold(&mut self, here: &Point) -> bool {
+        let Self { jacobian, trial, residuals, departure, .. } = self;
+        set_sum(departure, &trial.residuals, -1.0, residuals);
+        jacobian.add_change(&trial.x, &here.x, departure);
+        let terms = (0..here.x.len()).map(|j| (trial.x[j] - here.x[j]).abs() * jacobian.norms[j]);
+        norm(departure) <= 20.0 * jacobian.rounding + 1e-5 * terms.sum::<f64>()
     }
 
     /// Shrinks the trust region until a step lowers f, and leaves that step in `trial`.
     fn search(&mut self, evaluator: &mut Evaluator, here: &Point, noise: f64) -> Result<(), End> {
-        // No step changes the model by more than its own size, or than it misses the data by.
-        let widest = weighted_norm(&here.x, &self.jacobian.norms).max(here.f.sqrt());
-        let mut radius = match (self.radius, self.first_damping.take()) {
-            (Some(radius), _) => radius.min(widest),
-            (None, Some(damping)) => {
-                self.model.step_damped(damping);
-                self.model.length()
-            }
-            (None, None) => {
-                let own = weighted_norm(&here.x, &self.scales);
-                if own > 1e-6 * widest { own.min(widest) } else { widest }
-            }
-        };
+        let mut radius = self.region.first_radius(&self.jacobian, &mut self.model, here);
         let (mut end, mut was_refused) = (End::Stalled, false);
         for _ in 0..MAX_TRIALS {
             let is_damped = self.model.shorten(radius);
@@ -249,6 +287,7 @@ impl Descent {
             // most of the way to zero.
             let flips = |j: usize| {
                 self.trial.x[j] * here.x[j] < 0.0
+                    && !self.linear.contains(j)
                     && here.x[j].abs() > 0.1 * self.jacobian.greatest(j)
             };
             if is_damped && (0..here.x.len()).any(flips) {
@@ -260,15 +299,14 @@ impl Descent {
                 return Ok(());
             }
             self.follow_bend(evaluator, here, promise, length);
+            if here.f - self.trial.f < 0.75 * promise {
+                self.linear.refit(evaluator, &self.jacobian, &mut self.trial);
+            }
 
             let gain = (here.f - self.trial.f) / promise;
-            if gain > 0.75 {
-                radius = radius.max(length * if (gain - 1.0).abs() < 0.05 { 3.0 } else { 2.0 });
-            } else if gain < 0.25 || gain.is_nan() {
-                radius = 0.5 * length.min(radius);
-            }
+            radius = region::adjusted(radius, length, gain);
             if gain > 1e-4 && promise > 0.0 {
-                self.radius = Some(radius);
+                self.region.radius = Some(radius);
                 return Ok(());
             }
             if self.trial.f.is_nan() {
@@ -294,14 +332,8 @@ impl Descent {
             if !trial.f.is_finite() || shortfall <= worthwhile {
                 return;
             }
-            departure
-                .iter_mut()
-                .zip(&trial.residuals)
-                .zip(&spare.residuals)
-                .for_each(|((e, to), from)| *e = to - from);
-            for (j, column) in jacobian.columns().enumerate() {
-                add_scaled(departure, spare.x[j] - trial.x[j], column);
-            }
+            set_sum(departure, &trial.residuals, -1.0, &spare.residuals);
+            jacobian.add_change(&trial.x, &spare.x, departure);
             jacobian.multiply_transposed(1.0, departure, pull);
             let correction = model.correct(pull);
             if correction > longest || correction.is_nan() {
@@ -311,9 +343,7 @@ impl Descent {
 
             model.destination(&here.x, evaluator.bounds(), &mut spare.x);
             departure.copy_from_slice(&trial.residuals);
-            for (j, column) in jacobian.columns().enumerate() {
-                add_scaled(departure, spare.x[j] - trial.x[j], column);
-            }
+            jacobian.add_change(&trial.x, &spare.x, departure);
             if dot(departure, departure) > (trial.f - worthwhile).min(here.f) {
                 return;
             }
@@ -339,8 +369,4 @@ impl Descent {
         self.jacobian.multiply_transposed(2.0, &self.residuals, &mut next.gradient);
         self.curvature.learn(here, next, &mut self.pull);
     }
-}
-
-fn weighted_norm(x: &[f64], weights: &[f64]) -> f64 {
-    x.iter().zip(weights).map(|(x, weight)| (x * weight) * (x * weight)).sum::<f64>().sqrt()
 }

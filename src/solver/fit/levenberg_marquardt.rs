@@ -12,9 +12,10 @@ use crate::solver::{Run, require};
 /// `μ` keeps `‖D d‖` within a trust region, and `D` holds the lengths of the columns of `J`, which
 /// makes the steps independent of units (Moré, 1978). A step is corrected for the bend that it
 /// meets, and large residuals add a secant estimate of their curvature (Dennis, Gay and Welsch, 1981).
+/// If the going is slow, it solves for the linear parameters at each trial (Golub and Pereyra, 1973).
 ///
 /// It has converged once the undamped step changes no parameter in its first seven digits or so,
-/// or is lost in rounding. A `grad_tol` replaces that test.
+/// or is lost in rounding or in the residuals' own noise. A `grad_tol` replaces that test.
 ///
 /// ```
 /// use docbuild::{maths, solver::*};

@@ -6,7 +6,7 @@ use crate::solver::Point;
 use crate::solver::problem::Jacobian;
 use crate::solver::problem::bounds::{Bounds, range};
 use crate::solver::triangle::Triangle;
-use crate::solver::vector::{add_scaled, dot, norm};
+use crate::solver::vector::{add_scaled, dot, norm, set_negated};
 
 /// A damping too small to change a step, except that it picks the shortest of equally good ones.
 const LEAST_DAMPING: f64 = 1e-30;
@@ -22,6 +22,10 @@ pub struct Model {
     room: Vec<(f64, f64)>,
     /// How many of the parameters that can move add nothing to the others.
     pub deficit: usize,
+    /// How far the most nearly dependent of the other columns is from depending on the rest.
+    pub least_pivot: f64,
+    /// The most that added curvature has multiplied a pivot of `R` by.
+    stiffening: f64,
     /// The `μ` of the last step.
     damping: f64,
     /// The factor of the last damped system.
@@ -45,6 +49,8 @@ impl Model {
             weights,
             room,
             deficit: 0,
+            least_pivot: 1.0,
+            stiffening: 1.0,
             damping: 0.0,
             damped,
             u,
@@ -65,6 +71,7 @@ impl Model {
         scales: &[f64],
     ) {
         self.columns.clear();
+        self.stiffening = 1.0;
         for (j, column) in jacobian.columns().enumerate() {
             let (unit, (low, high)) = (jacobian.norms[j], range(bounds, j));
             if !unit.is_normal() || bounds.is_some_and(|bounds| bounds.holds(j, here)) {
@@ -79,7 +86,9 @@ impl Model {
         }
         self.columns.extend_from_slice(residuals);
         self.r.factor(&mut self.columns, jacobian.tolerance, &mut self.z);
-        self.deficit = self.units.iter().filter(|&&unit| unit > 0.0).count() - self.r.rank();
+        self.deficit =
+            self.units.iter().filter(|&&unit| unit > 0.0).count() - self.r.pivots().count();
+        self.least_pivot = self.r.pivots().fold(1.0, f64::min);
     }
 
     /// Adds `dᵀ S d` to the model, unless that leaves it without a minimum.
@@ -100,9 +109,16 @@ impl Model {
         if !self.damped.cholesky(&hessian) {
             return;
         }
+        let ratios = (0..n).map(|i| (self.damped.row(i)[i] / self.r.row(i)[i]).abs());
+        self.stiffening = ratios.fold(1.0, f64::max);
         std::mem::swap(&mut self.r, &mut self.damped);
         self.r.solve_transposed(&mut gradient);
         self.z = gradient;
+    }
+
+    /// Whether the added curvature, if any, is mild: it has not tripled any pivot.
+    pub fn is_nearly_plain(&self) -> bool {
+        self.stiffening <= 3.0
     }
 
     /// How far the model falls over the last step.
@@ -164,6 +180,11 @@ impl Model {
 
     /// Sets `target` to the damped model's minimum over the parameters that are not pinned.
     fn aim(&mut self) {
+        if self.damping == 0.0 && self.deficit == 0 && !self.is_pinned.contains(&true) {
+            self.damped.copy_from(&self.r);
+            set_negated(&mut self.target, &self.z);
+            return self.damped.solve(&mut self.target);
+        }
         let (weights, is_pinned) = (&self.weights, &self.is_pinned);
         let root = self.damping.sqrt();
         self.damped.set_diagonal(|j| {

@@ -14,6 +14,7 @@ pub fn estimate(evaluator: &mut Evaluator, x: &[f64], count: usize) -> Vec<f64> 
     evaluator.residuals(x, &mut residuals);
     let mut jacobian = Jacobian::new(count, n);
     jacobian.update(evaluator, x, &residuals, Order::Central);
+    jacobian.allow_for_noise(evaluator, x, &residuals);
     let Jacobian { norms, tolerance, .. } = &jacobian;
     if !(norm(&residuals) + norm(norms)).is_finite() {
         return vec![f64::NAN; n * n];

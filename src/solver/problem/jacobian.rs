@@ -1,10 +1,10 @@
 //! The Jacobian of a fit, with difference steps that suit each parameter in any units.
 
-use super::Evaluator;
 use super::bounds::range;
 use super::stencil::{RELATIVE_STEP, Shape, Stencil};
+use super::{Evaluator, noise};
 use crate::maths::cbrt;
-use crate::solver::vector::{dot, norm};
+use crate::solver::vector::{add_scaled, dot, norm};
 
 /// About the square root of the machine epsilon.
 const FORWARD_STEP: f64 = 1.5e-8;
@@ -57,13 +57,30 @@ pub struct Jacobian {
     pub rounding: f64,
     /// Columns that differ by less than this, relative to their length, may be the same.
     pub tolerance: f64,
+    /// Whether some column is known to depend very nearly on the others.
+    pub is_ill_conditioned: bool,
+    /// The length of the largest of the terms whose sum the residuals are.
+    largest_term: f64,
+    /// The error that was measured in the residuals, if it is well beyond rounding.
+    noise: f64,
     parameters: Vec<Parameter>,
 }
 
 impl Jacobian {
     pub fn new(rows: usize, n: usize) -> Self {
         let (entries, parameters) = (vec![0.0; rows * n], vec![Parameter::default(); n]);
-        Self { rows, entries, norms: vec![0.0; n], rounding: 0.0, tolerance: 0.0, parameters }
+        let [rounding, tolerance, largest_term, noise] = [0.0; 4];
+        Self {
+            rows,
+            entries,
+            norms: vec![0.0; n],
+            rounding,
+            tolerance,
+            is_ill_conditioned: false,
+            largest_term,
+            noise,
+            parameters,
+        }
     }
 
     pub fn columns(&self) -> std::slice::ChunksExact<'_, f64> {
@@ -75,9 +92,58 @@ impl Jacobian {
         out.iter_mut().zip(self.columns()).for_each(|(out, column)| *out = factor * dot(column, v));
     }
 
+    /// `out += J (to - from)`
+    pub fn add_change(&self, from: &[f64], to: &[f64], out: &mut [f64]) {
+        for (j, column) in self.columns().enumerate() {
+            add_scaled(out, to[j] - from[j], column);
+        }
+    }
+
     /// The greatest magnitude that parameter `j` has had.
     pub fn greatest(&self, j: usize) -> f64 {
         self.parameters[j].greatest
+    }
+
+    /// The change in parameter `j` that would alter the residuals by as much as their largest term.
+    pub fn reach(&self, j: usize) -> f64 {
+        self.largest_term / self.norms[j]
+    }
+
+    /// What a change in parameter `j` is small beside: its value `x`, or less if the residuals
+    /// bend sharply, as they do with the place of a narrow peak.
+    pub fn yardstick(&self, j: usize, x: f64) -> f64 {
+        self.parameters[j].ceiling.map_or(x.abs(), |ceiling| x.abs().min(0.1 * ceiling))
+    }
+
+    /// Whether the columns show that the residuals have nearly all the digits of an `f64`.
+    pub fn is_clean(&self) -> bool {
+        let has_idle = self.parameters.iter().any(|parameter| parameter.is_idle);
+        !has_idle && !self.is_noisy() && self.tolerance <= 4.0 * CENTRAL_ERROR
+    }
+
+    pub fn is_noisy(&self) -> bool {
+        self.noise > 0.0
+    }
+
+    /// Measures the noise in the residuals. If it is not what the steps were chosen for, becomes
+    /// the Jacobian by better ones, and says so.
+    pub fn allow_for_noise(
+        &mut self,
+        evaluator: &mut Evaluator,
+        x: &[f64],
+        residuals: &[f64],
+    ) -> bool {
+        let rounding = f64::EPSILON * self.largest_term;
+        let noise = 1.5 * noise::measure(evaluator, x, residuals, rounding);
+        if (0.3 * self.noise..=3.0 * self.noise).contains(&noise) {
+            return false;
+        }
+        self.noise = noise;
+        for parameter in &mut self.parameters {
+            *parameter = Parameter { greatest: parameter.greatest, ..Parameter::default() };
+        }
+        self.update(evaluator, x, residuals, Order::Central);
+        true
     }
 
     /// Becomes the Jacobian at `x`, where the residuals are `residuals`.
@@ -112,8 +178,8 @@ impl Jacobian {
     /// Residuals are differences of larger terms, whose sizes `x[j] * J[j]` reveals.
     fn estimate_rounding(&mut self, x: &[f64], residuals: &[f64]) {
         let terms = x.iter().zip(&self.norms).map(|(x, norm)| x.abs() * norm);
-        let largest = terms.filter(|term| term.is_finite()).fold(norm(residuals), f64::max);
-        self.rounding = f64::EPSILON * largest;
+        self.largest_term = terms.filter(|term| term.is_finite()).fold(norm(residuals), f64::max);
+        self.rounding = (f64::EPSILON * self.largest_term).max(self.noise);
     }
 
     fn difference(
@@ -133,10 +199,9 @@ impl Jacobian {
             let size = parameter.size(x[j]);
             (parameter.step, parameter.bend) = match order {
                 Order::Forward => (stencil.forward(j, FORWARD_STEP * size, range, column), 0.0),
-                Order::Central => (
-                    stencil.sample(j, RELATIVE_STEP * size, range, column),
-                    stencil.shape(column).bend,
-                ),
+                Order::Central => {
+                    (stencil.sample(j, RELATIVE_STEP * size, range, column), stencil.bend(column))
+                }
             };
             self.norms[j] = norm(column);
         }
@@ -144,6 +209,11 @@ impl Jacobian {
 
         let (least_error, most_error) = match order {
             Order::Forward => (FORWARD_STEP, FORWARD_ERROR),
+            Order::Central if self.is_noisy() => {
+                // Twice the error at which this noise and truncation balance, for a typical column.
+                let root = cbrt(self.noise / self.largest_term);
+                (1e-10, (2.0 * root * root).max(CENTRAL_ERROR))
+            }
             Order::Central => (1e-10, CENTRAL_ERROR),
         };
         let mut worst = least_error;
@@ -153,8 +223,9 @@ impl Jacobian {
             let shape = Shape { rise: parameter.step * self.norms[j], bend: parameter.bend };
             let mut error = relative_error(shape, self.rounding);
             let is_unknown = parameter.greatest == 0.0 && parameter.floor == 0.0;
-            let is_still_idle =
-                parameter.is_idle && shape.rise == 0.0 && (order == Order::Forward || x[j] != 0.0);
+            parameter.is_idle &= shape.rise == 0.0 && shape.bend == 0.0;
+            let is_still_idle = parameter.is_idle && (order == Order::Forward || x[j] != 0.0);
+            let is_straight = order == Order::Central && shape.bend <= 8.0 * self.rounding;
             if (error > most_error || is_unknown) && !is_still_idle {
                 let search = Search {
                     variable: j,
@@ -164,13 +235,22 @@ impl Jacobian {
                 };
                 error = search.run(&mut stencil, parameter, column);
                 self.norms[j] = norm(column);
+            } else if self.is_ill_conditioned
+                && self.noise == 0.0
+                && is_straight
+                && (1e-12..most_error).contains(&error)
+            {
+                // Such a fit magnifies rounding, of which a longer step leaves less.
+                parameter.floor = 100.0 * parameter.size(x[j]);
+                stencil.sample(j, RELATIVE_STEP * parameter.floor, range(bounds, j), column);
+                self.norms[j] = norm(column);
             }
             if self.norms[j] > 0.0 {
                 worst = worst.max(error);
             }
         }
         self.estimate_rounding(x, residuals);
-        self.tolerance = (4.0 * worst).min(1e-6);
+        self.tolerance = (4.0 * worst).min(if self.is_noisy() { 1e-4 } else { 1e-6 });
     }
 }
 
@@ -200,12 +280,15 @@ impl Search {
         for _ in 0..MAX_SAMPLES {
             let shape = self.sample(stencil, step, &mut trial);
             was_finite |= shape.rise.is_finite();
-            let error = relative_error(shape, self.rounding);
+            // The column that `self.rounding` came from may have been far too short.
+            let own = f64::EPSILON * self.x.abs() * (shape.rise / step);
+            let rounding = if own.is_finite() { own.max(self.rounding) } else { self.rounding };
+            let error = relative_error(shape, rounding);
             if error < best_error {
                 (best_error, best_step) = (error, step);
                 column.copy_from_slice(&trial);
             }
-            let factor = self.better_step(shape);
+            let factor = better_step(shape, rounding);
             if factor > 1.0 {
                 too_short = step;
             } else {
@@ -249,17 +332,17 @@ impl Search {
         }
         stencil.shape(out)
     }
+}
 
-    /// What to multiply the step by.
-    fn better_step(&self, Shape { rise, bend }: Shape) -> f64 {
-        if !(rise + bend).is_finite() {
-            1e-4
-        } else if rise == 0.0 && bend == 0.0 {
-            1e4
-        } else if bend <= 8.0 * self.rounding {
-            (1e10 * self.rounding / rise).clamp(1.0, 1e4)
-        } else {
-            cbrt(3.0 * (self.rounding / bend) * (rise / bend)).clamp(1e-4, 1e4)
-        }
+/// What to multiply the step by.
+fn better_step(Shape { rise, bend }: Shape, rounding: f64) -> f64 {
+    if !(rise + bend).is_finite() {
+        1e-4
+    } else if rise == 0.0 && bend == 0.0 {
+        1e4
+    } else if bend <= 8.0 * rounding {
+        (1e10 * rounding / rise).clamp(1.0, 1e4)
+    } else {
+        cbrt(3.0 * (rounding / bend) * (rise / bend)).clamp(1e-4, 1e4)
     }
 }

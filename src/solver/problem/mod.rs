@@ -8,6 +8,7 @@ mod dual;
 mod evaluator;
 mod inspection;
 mod jacobian;
+mod noise;
 pub mod scaling;
 mod stencil;
 

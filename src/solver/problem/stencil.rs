@@ -30,7 +30,8 @@ pub struct Stencil<'a> {
 
 impl<'a> Stencil<'a> {
     pub fn new(function: &'a mut Function<'a>, x: &[f64], centre: &'a [f64]) -> Self {
-        let [first, second, scratch] = [(); 3].map(|()| vec![0.0; centre.len()]);
+        // Forward differences need none of these, so `sample` sizes them.
+        let [first, second, scratch] = [(); 3].map(|()| Vec::new());
         Self {
             function,
             x: x.to_vec(),
@@ -86,19 +87,22 @@ impl<'a> Stencil<'a> {
             let end = end.clamp(low, high);
             [x.midpoint(end), end]
         };
+        for buffer in [&mut self.first, &mut self.second, &mut self.scratch] {
+            buffer.resize(self.centre.len(), 0.0);
+        }
         let (mut first, mut second) =
             (std::mem::take(&mut self.first), std::mem::take(&mut self.second));
         let [p, q] =
             [self.evaluate(variable, a, &mut first), self.evaluate(variable, b, &mut second)];
-        for (i, out) in out.iter_mut().enumerate() {
+        let rows = out.iter_mut().zip(first.iter().zip(&second).zip(self.centre));
+        for (out, ((first, second), centre)) in rows {
             *out = if is_central {
-                (first[i] - second[i]) / (a - b)
+                (first - second) / (a - b)
             } else if p == 0.0 || p == q {
                 // The bounds are so close that they leave no room for a third point.
-                if q == 0.0 { 0.0 } else { (second[i] - self.centre[i]) / q }
+                if q == 0.0 { 0.0 } else { (second - centre) / q }
             } else {
-                ((first[i] - self.centre[i]) * (q / p) - (second[i] - self.centre[i]) * (p / q))
-                    / (q - p)
+                ((first - centre) * (q / p) - (second - centre) * (p / q)) / (q - p)
             };
         }
         (self.variable, self.offsets, self.first, self.second) = (variable, [p, q], first, second);
@@ -107,11 +111,16 @@ impl<'a> Stencil<'a> {
 
     /// The shape of the last sample, which gave `derivative`.
     pub fn shape(&mut self, derivative: &[f64]) -> Shape {
-        let step = self.offsets[0];
-        for (i, bend) in self.scratch.iter_mut().enumerate() {
-            *bend = 2.0 * (self.first[i] - self.centre[i] - step * derivative[i]);
+        Shape { rise: self.offsets[0].abs() * norm(derivative), bend: self.bend(derivative) }
+    }
+
+    /// The size of its second difference alone.
+    pub fn bend(&mut self, derivative: &[f64]) -> f64 {
+        let (step, rows) = (self.offsets[0], self.first.iter().zip(self.centre).zip(derivative));
+        for (bend, ((first, centre), slope)) in self.scratch.iter_mut().zip(rows) {
+            *bend = 2.0 * (first - centre - step * slope);
         }
-        Shape { rise: step.abs() * norm(derivative), bend: norm(&self.scratch) }
+        norm(&self.scratch)
     }
 
     /// How far the last sample's parabola misses the function half a step from the centre.

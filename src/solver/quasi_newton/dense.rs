@@ -1,6 +1,7 @@
 //! The inverse Hessian as a full matrix, which BFGS and DFP share.
 
 use super::{Estimate, Form, Secant, descend};
+use crate::solver::Point;
 use crate::solver::driver::Driver;
 use crate::solver::vector::scale;
 use crate::solver::{LineSearch, Run, matrix};
@@ -42,8 +43,8 @@ impl Estimate for Dense {
         self.blank = true;
     }
 
-    fn direction(&mut self, gradient: &[f64], out: &mut [f64]) {
-        matrix::multiply(out, &self.h, gradient);
+    fn direction(&mut self, here: &Point, out: &mut [f64]) {
+        matrix::multiply(out, &self.h, &here.gradient);
         scale(out, -1.0);
     }
 

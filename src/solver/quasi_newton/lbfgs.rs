@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
+use super::boxed::Boxed;
 use super::{Estimate, Form, Secant, descend};
 use crate::solver::driver::{Driver, Limits};
 use crate::solver::method::method;
 use crate::solver::vector::{add_scaled, add_scaled_then_dot, dot, scale, set_negated};
-use crate::solver::{LineSearch, Run, require};
+use crate::solver::{LineSearch, Point, Run, require};
 
 /// What the remembered steps may take by default. Beyond it, reading them costs more time than
 /// they save.
@@ -14,7 +15,8 @@ const DEFAULT_BYTES: usize = 96 << 20;
 
 /// Limited-memory BFGS (Liu and Nocedal, 1989). `H` is what the BFGS updates for the last `m` steps
 /// would make of `γI`. Two loops over those steps give `H∇f` in O(mn) time and memory. Within
-/// [`bounds`](crate::solver::Problem::bounds), it searches along the projection of that direction.
+/// [`bounds`](crate::solver::Problem::bounds), it goes to the minimum of the same model within them
+/// (Byrd, Lu, Nocedal and Zhu, 1995), in O(m²n) time.
 ///
 /// ```
 /// use docbuild::solver::*;
@@ -63,6 +65,10 @@ impl Lbfgs {
     fn drive(&self, driver: Driver) -> Run {
         let fitting = DEFAULT_BYTES / (2 * size_of::<f64>() * driver.dimension());
         let memory = self.memory.unwrap_or(fitting.clamp(5, 20));
+        if let Some(bounds) = &driver.problem.bounds {
+            let mut boxed = Boxed::new(bounds, memory, self.form);
+            return descend(driver, "L-BFGS", self.search, self.form, &mut boxed);
+        }
         let mut history = History { steps: VecDeque::new(), memory, form: self.form };
         descend(driver, "L-BFGS", self.search, self.form, &mut history)
     }
@@ -110,8 +116,8 @@ impl Estimate for History {
         self.steps.clear();
     }
 
-    fn direction(&mut self, gradient: &[f64], out: &mut [f64]) {
-        set_negated(out, gradient);
+    fn direction(&mut self, here: &Point, out: &mut [f64]) {
+        set_negated(out, &here.gradient);
         let gamma = self.gamma();
         let steps = &mut self.steps;
         let Some(newest) = steps.back() else { return };
@@ -132,19 +138,6 @@ impl Estimate for History {
                 None => add_scaled(out, factor, &secant.s),
             }
         }
-    }
-
-    fn direction_among(&mut self, free: &[usize], gradient: &[f64], out: &mut [f64]) {
-        if free.len() == gradient.len() {
-            return self.direction(gradient, out);
-        }
-        let secants = self.steps.iter().map(|step| step.secant.among(free));
-        let steps = secants.filter(Secant::curves_up).map(Remembered::new).collect();
-        let gradient: Vec<f64> = free.iter().map(|&i| gradient[i]).collect();
-        let mut direction = vec![0.0; free.len()];
-        Self { steps, ..*self }.direction(&gradient, &mut direction);
-        out.fill(0.0);
-        free.iter().zip(direction).for_each(|(&i, entry)| out[i] = entry);
     }
 
     fn learn(&mut self, secant: &mut Secant) {

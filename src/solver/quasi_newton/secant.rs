@@ -1,7 +1,7 @@
 //! What one step reveals of the curvature.
 
 use crate::solver::Point;
-use crate::solver::vector::{dot, scale};
+use crate::solver::vector::{add_scaled, dot, scale};
 
 /// Below this relative decrease, the values of f are too noisy to say anything of the curvature.
 const TRUSTED_DECREASE: f64 = 1e-8;
@@ -35,10 +35,22 @@ impl Secant {
         (self.sy, self.yy, self.end_slope) = (sy, yy, end_slope);
     }
 
-    /// The same step, seen in the `free` variables alone.
-    pub fn among(&self, free: &[usize]) -> Self {
-        let [s, y] = [&self.s, &self.y].map(|all| Vec::from_iter(free.iter().map(|&i| all[i])));
-        Self { sy: dot(&s, &y), yy: dot(&y, &y), end_slope: 0.0, s, y }
+    /// Takes away the part along an `earlier` step, so that an update keeps what that one taught.
+    /// This holds only where f is close to one quadratic over both, which makes `s·y` across them
+    /// the same both ways; tells whether it is.
+    pub fn make_conjugate_to(&mut self, earlier: &Self) -> bool {
+        let along_s = dot(&self.s, &earlier.y) / earlier.sy;
+        let along_y = dot(&earlier.s, &self.y) / earlier.sy;
+        let rest = self.sy - along_s * along_y * earlier.sy;
+        let asymmetry = (along_s - along_y) * (along_s - along_y) * earlier.sy;
+        let is_quadratic =
+            along_s * along_y > 0.0 && asymmetry < 0.01 * rest && rest > 1e-4 * self.sy;
+        if is_quadratic {
+            add_scaled(&mut self.s, -along_s, &earlier.s);
+            add_scaled(&mut self.y, -along_y, &earlier.y);
+            (self.sy, self.yy) = (rest, dot(&self.y, &self.y));
+        }
+        is_quadratic
     }
 
     /// Whether an update would keep `H` positive definite. A Wolfe search ensures it.

@@ -1,86 +1,24 @@
-//! A search that only compares values of f.
+//! The moves of the simplex, and the test of whether it has arrived.
 
-use super::driver::{Driver, Limits};
-use super::method::method;
-use super::problem::Evaluator;
-use super::problem::bounds::range;
-use super::vector::{add_scaled, distance, norm, scale};
-use super::{Point, Run, Stop};
+use super::quadratic::{self, Leap};
+use super::vertex::{Vertex, between};
+use crate::solver::driver::Limits;
+use crate::solver::problem::Evaluator;
+use crate::solver::problem::bounds::range;
+use crate::solver::vector::{add_scaled, distance, scale};
+use crate::solver::{Point, Stop};
 
 /// A simplex has collapsed once it spans this part of each variable's size.
 const COLLAPSED: f64 = 1e-8;
+
+/// Values of f that differ by this part of themselves cannot be ranked.
+const ROUNDING: f64 = 16.0 * f64::EPSILON;
 
 /// How much larger than a collapsed simplex the fresh one is that checks it.
 const RESTART: f64 = 30.0;
 
 /// The iterations, for each vertex, after which a simplex that has not collapsed is built anew.
 const LIFETIME: usize = 100;
-
-/// The simplex method of Nelder and Mead (1965), for a function with kinks or noise. Its
-/// coefficients adapt to the number of variables (Gao and Han, 2012).
-///
-/// A step ends when the best vertex improves. The run has converged once the simplex has shrunk to
-/// eight digits of each variable, and a fresh simplex there finds nothing better. `step_tol` and
-/// `f_tol` replace the eight digits by limits on the simplex's width and on the spread of its values.
-/// There is no gradient: `grad_norm` is NaN, and a `grad_tol` is refused.
-///
-/// ```
-/// use docbuild::solver::*;
-///
-/// let kinked = Problem::new(|x| (x[0] - 3.0).abs() + 2.0 * (x[1] + 1.0).abs());
-/// let run = NelderMead::new().minimize(&kinked, &[0.0, 0.0]);
-/// assert!(run.converged() && distance(&run.x, &[3.0, -1.0]) < 1e-6);
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct NelderMead {
-    limits: Limits,
-}
-
-method!(NelderMead, takes_bounds: true);
-
-impl NelderMead {
-    /// The method with its default settings.
-    pub fn new() -> Self {
-        Self { limits: Limits { grad_tol: None, ..Limits::default() } }
-    }
-
-    #[track_caller]
-    fn drive(&self, mut driver: Driver) -> Run {
-        assert!(
-            self.limits.grad_tol.is_none(),
-            "`NelderMead` has no gradient for `grad_tol` to test; use `step_tol` or `f_tol`"
-        );
-        // They apply to the simplex, since its best vertex may move little while it is still wide.
-        (driver.limits.step_tol, driver.limits.f_tol) = (None, None);
-        let mut evaluator = Evaluator::new(driver.problem);
-        let x = driver.start().x;
-        let start = Point { f: evaluator.value(&x), x, gradient: Vec::new() };
-        let mut simplex = Simplex::new(&evaluator, &start, self.limits);
-        driver.run_from("Nelder-Mead", evaluator, start, &mut |evaluator, here, next| {
-            let best = simplex.improve(evaluator, here.f)?;
-            next.x.copy_from_slice(&best.x);
-            next.f = best.f;
-            Ok(1.0)
-        })
-    }
-}
-
-#[derive(Clone)]
-struct Vertex {
-    x: Vec<f64>,
-    f: f64,
-}
-
-impl Vertex {
-    /// A NaN ranks last, so that the simplex backs away from it.
-    fn at(evaluator: &mut Evaluator, mut x: Vec<f64>) -> Self {
-        if let Some(bounds) = evaluator.bounds() {
-            bounds.clamp(&mut x);
-        }
-        let f = if norm(&x).is_finite() { evaluator.value(&x) } else { f64::NAN };
-        Self { x, f: if f.is_nan() { f64::INFINITY } else { f } }
-    }
-}
 
 /// Whether a new simplex leaves out the variables that are best left on their bounds.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,14 +27,14 @@ enum Span {
     Face,
 }
 
-struct Simplex {
+pub struct Simplex {
     /// Best first. Before the first step there is only the start.
     vertices: Vec<Vertex>,
     /// The variables that the simplex spans. The others stay on a bound.
     free: Vec<usize>,
     /// Whether the last move led to a new best vertex on a bound.
     has_met_bound: bool,
-    /// The size of each variable at the start, which the first simplex moves it by.
+    /// The size of each variable at the start, half of which the first simplex moves it by.
     sizes: Vec<f64>,
     /// The iterations since it was last built, and the place and the edges that it was built with.
     age: usize,
@@ -104,11 +42,16 @@ struct Simplex {
     edges: Vec<f64>,
     /// Where the simplex last collapsed.
     collapse: Option<Vertex>,
+    /// The iterations until the next quadratic is tried, and those between tries.
+    wait: usize,
+    patience: usize,
+    /// Whether the last one succeeded.
+    is_smooth: bool,
     limits: Limits,
 }
 
 impl Simplex {
-    fn new(evaluator: &Evaluator, start: &Point, limits: Limits) -> Self {
+    pub fn new(evaluator: &Evaluator, start: &Point, limits: Limits) -> Self {
         let width = |j| range(evaluator.bounds(), j).1 - range(evaluator.bounds(), j).0;
         let size = |(j, &x): (usize, &f64)| if x == 0.0 { 1.0 } else { x.abs() }.min(width(j));
         Self {
@@ -120,14 +63,17 @@ impl Simplex {
             origin: Vec::new(),
             edges: Vec::new(),
             collapse: None,
+            wait: 2 * (start.x.len() + 1),
+            patience: start.x.len() + 1,
+            is_smooth: false,
             limits,
         }
     }
 
     /// Moves the simplex until a vertex is below `f`.
-    fn improve(&mut self, evaluator: &mut Evaluator, f: f64) -> Result<&Vertex, Stop> {
+    pub fn improve(&mut self, evaluator: &mut Evaluator, f: f64) -> Result<&Vertex, Stop> {
         if self.edges.is_empty() {
-            self.rebuild(evaluator, self.sizes.clone(), Span::All);
+            self.rebuild(evaluator, self.sizes.iter().map(|size| 0.5 * size).collect(), Span::All);
         }
         // Far more than a collapse and its check take; it only rules out a hang.
         for _ in 0..10_000 * self.vertices.len() {
@@ -138,6 +84,7 @@ impl Simplex {
                 Some(stop) => self.restart(evaluator, stop)?,
                 None if self.has_met_bound => self.flatten(evaluator),
                 None if self.age >= LIFETIME * self.vertices.len() => self.renew(evaluator),
+                None if self.wait == 0 => self.leap(evaluator),
                 None => self.replace_worst(evaluator),
             }
         }
@@ -165,7 +112,8 @@ impl Simplex {
                 || (0..best.x.len())
                     .all(|j| (other.x[j] - best.x[j]).abs() <= digits * self.resolution(j))
         };
-        if others.iter().all(is_near) {
+        let is_tied = |other: &Vertex| other.f - best.f <= slack * ROUNDING * best.f.abs();
+        if others.iter().all(is_near) || others.iter().all(is_tied) {
             return Some(Stop::SmallStep);
         }
         let is_level = |tol| others.iter().all(|other| other.f - best.f <= slack * tol);
@@ -236,6 +184,50 @@ impl Simplex {
         (self.origin, self.age) = (base.x, 0);
     }
 
+    /// Tries the minimum of a quadratic. Each failure lengthens the wait for the next try, so kinks
+    /// and noise cost few of them.
+    fn leap(&mut self, evaluator: &mut Evaluator) {
+        let n = self.free.len();
+        if !self.is_smooth && !quadratic::is_plausible(evaluator, &self.vertices) {
+            self.patience += n + 1;
+            self.wait = self.patience;
+            return;
+        }
+        let Leap { lowest, edges } = quadratic::leap(evaluator, &self.vertices);
+        let is_lower = lowest.f < self.vertices[0].f;
+        self.has_met_bound = is_lower && self.is_on_bound(evaluator, &lowest);
+        self.is_smooth = edges.is_some();
+        if !self.is_smooth {
+            self.patience += 1 + n * n / 2;
+            self.wait = self.patience;
+        }
+        let Some(edges) = edges.filter(|_| !self.has_met_bound) else {
+            if is_lower {
+                self.vertices.pop();
+                self.vertices.insert(0, lowest);
+            }
+            return;
+        };
+        (self.patience, self.age) = (self.patience / 2, 0);
+        self.origin.clone_from(&lowest.x);
+        self.vertices = vec![lowest];
+        for edge in edges {
+            let [mut ahead, behind] = [1.0, -1.0].map(|side| {
+                let mut x = self.origin.clone();
+                add_scaled(&mut x, side, &edge);
+                x
+            });
+            let is_outside = evaluator.bounds().is_some_and(|bounds| bounds.clamp(&mut ahead));
+            let vertex = Vertex::at(evaluator, if is_outside { behind } else { ahead });
+            self.vertices.insert(self.rank(&vertex), vertex);
+        }
+    }
+
+    fn is_on_bound(&self, evaluator: &Evaluator, vertex: &Vertex) -> bool {
+        let Some(bounds) = evaluator.bounds() else { return false };
+        self.free.iter().any(|&j| bounds.blocks(j, vertex.x[j], 0.0))
+    }
+
     /// Where a new vertex belongs: after those that are as good.
     fn rank(&self, vertex: &Vertex) -> usize {
         self.vertices.partition_point(|other| other.f <= vertex.f)
@@ -244,7 +236,7 @@ impl Simplex {
     /// One iteration: reflects the worst vertex through the centre of the others, and then
     /// expands, contracts or shrinks.
     fn replace_worst(&mut self, evaluator: &mut Evaluator) {
-        self.age += 1;
+        (self.age, self.wait) = (self.age + 1, self.wait - 1);
         let n = self.free.len();
         let share = 1.0 / n.max(2) as f64;
         let (expansion, contraction, shrinkage) =
@@ -276,10 +268,7 @@ impl Simplex {
         };
 
         if let Some(vertex) = replacement {
-            let is_stopped = |&j: &usize| {
-                evaluator.bounds().is_some_and(|bounds| bounds.blocks(j, vertex.x[j], 0.0))
-            };
-            self.has_met_bound = vertex.f < best.f && self.free.iter().any(is_stopped);
+            self.has_met_bound = vertex.f < best.f && self.is_on_bound(evaluator, &vertex);
             self.vertices.pop();
             return self.vertices.insert(self.rank(&vertex), vertex);
         }
@@ -289,9 +278,4 @@ impl Simplex {
             self.vertices.insert(self.rank(&vertex), vertex);
         }
     }
-}
-
-/// `from + t (to - from)`
-fn between(from: &[f64], to: &[f64], t: f64) -> Vec<f64> {
-    from.iter().zip(to).map(|(from, to)| from + t * (to - from)).collect()
 }
