@@ -7,6 +7,7 @@ use super::rows::{Layout, Rows, point};
 use super::size::{Class, Size, Surroundings};
 use super::stretch;
 use crate::diagnostic::shortened;
+use crate::disk::Digest;
 use crate::number::format::thousands;
 use similar::{Algorithm, capture_diff_slices};
 
@@ -17,8 +18,10 @@ const MOST_ALIGNED: usize = 2_000;
 pub(super) type Pair = (Option<usize>, Option<usize>);
 
 /// Pairs the items of two lists in order.
-pub(super) fn aligned<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<Pair> {
-    let operations = capture_diff_slices(Algorithm::Myers, old, new);
+pub(super) fn aligned<T: serde::Serialize>(old: &[T], new: &[T]) -> Vec<Pair> {
+    // By their digests, since the algorithms are large, and would be compiled for each type.
+    let [old, new] = [old, new].map(|items| Vec::from_iter(items.iter().map(Digest::of)));
+    let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
     let pairs = operations.iter().flat_map(|operation| {
         let (mut olds, mut news) = (operation.old_range(), operation.new_range());
         std::iter::from_fn(move || {
