@@ -68,7 +68,7 @@ fn citation<'a>(engine: &'a Engine, group: &Group, locators: &'a Locators) -> Ci
 /// One work in a group.
 struct Cite<'a> {
     work: usize,
-    /// The style's, before it.
+    /// Before it, if that is not the layout's: the dash of a range.
     delimiter: &'a str,
     has_locator: bool,
     text: Text,
@@ -92,6 +92,7 @@ fn cites<'a>(
                 if let Some(locator) = locator {
                     locators.restore(locator, &mut text.runs);
                 }
+                let delimiter = std::mem::take(&mut delimiter);
                 cites.push(Cite { work: *work, delimiter, has_locator: locator.is_some(), text });
             }
             other => unreachable!("a citation holds only works and delimiters, not {other:?}"),
@@ -121,6 +122,9 @@ fn joined(
     let mut formatted = FormattedGroup { has_delimiter, ..FormattedGroup::default() };
     for Cite { work, mut delimiter, has_locator, text } in cites {
         let mut omits_author = group.splits_author;
+        if delimiter.is_empty() {
+            delimiter = &style.layout.delimiter;
+        }
         if let Some((author, had_locator)) = previous.replace((text.author(), has_locator)) {
             if let Some(between_years) = &style.year_delimiter {
                 omits_author = !author.is_empty() && author == text.author();

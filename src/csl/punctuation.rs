@@ -33,6 +33,7 @@ pub fn tidy(runs: Vec<Run>) -> Vec<Run> {
                 (Some('.'), '.') if is_at_joint => continue,
                 // hayagriva moves the style's full stop into the quotation marks of a title that has one.
                 (Some('.'), '.') if !is_kept && is_second_of_two(&run.text, at) => continue,
+                (Some('.'), ',') if !is_kept && run.text[at..].starts_with(",”") => continue,
                 (_, '“') => {
                     open_quotes += 1;
                     c = if open_quotes % 2 == 0 { '‘' } else { c };
@@ -80,6 +81,7 @@ mod tests {
         let mended = |pieces: &[&str]| plain(&tidy(pieces.iter().copied().map(Run::new).collect()));
         assert_eq!(mended(&["J", " ", "3", " : ", "5", ", ", "."]), "J 3: 5.");
         assert_eq!(mended(&["“On “x” and y?.” ", " J.", ". ", "(", ") 4"]), "“On ‘x’ and y?” J. 4");
+        assert_eq!(mended(&["“Stop.,” J 2020;."]), "“Stop.” J 2020.");
         assert_eq!(mended(&["Oui : f() and..."]), "Oui : f() and...");
     }
 }

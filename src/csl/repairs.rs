@@ -11,6 +11,7 @@ use std::collections::HashMap;
 
 /// Set on each work whose pages are a range or a list. Styles show it only for a court's cases.
 pub const HAS_SEVERAL_PAGES: Variable = Variable::Standard(StandardVariable::Division);
+const NEVER_SET: Variable = Variable::Standard(StandardVariable::Scale);
 
 /// The error says what is wrong with the style.
 pub fn apply(csl: &mut IndependentStyle) -> Result<(), String> {
@@ -20,9 +21,11 @@ pub fn apply(csl: &mut IndependentStyle) -> Result<(), String> {
         layouts.chain([&mut csl.citation.layout]).map(|layout| ("", &mut layout.elements));
     let macros = csl.macros.iter_mut().map(|it| (it.name.as_str(), &mut it.children));
     for (name, elements) in layouts.chain(macros) {
+        count_names_as_variables(elements);
         let called: &mut Vec<String> = calls.entry(name.to_string()).or_default();
         walk(elements, &mut |element| {
             called.extend(called_macro(element).map(|name| name.to_string()));
+            move_name_affixes(element);
             inherit_in_substitute(element);
             match_any_type(element);
             spell_page_label(element);
@@ -121,6 +124,51 @@ fn inherit_in_substitute(element: &mut Element) {
     }
 }
 
+/// A group is left out if all its variables are empty. hayagriva does not count names among those,
+/// and would write "In:" for a work with no editors, so an empty variable joins each list of names.
+fn count_names_as_variables(elements: &mut Vec<Element>) {
+    for element in elements.iter_mut() {
+        match element {
+            Element::Group(group) => count_names_as_variables(&mut group.children),
+            Element::Choose(choose) => {
+                let tested = [&mut choose.if_].into_iter().chain(&mut choose.else_if);
+                let last = choose.otherwise.iter_mut().map(|branch| &mut branch.children);
+                tested
+                    .map(|branch| &mut branch.children)
+                    .chain(last)
+                    .for_each(count_names_as_variables);
+            }
+            _ => {}
+        }
+    }
+    if elements.iter().any(|element| matches!(element, Element::Names(_))) {
+        elements.push(Element::Text(Text::with_target(NEVER_SET)));
+    }
+}
+
+/// hayagriva ignores the affixes of a `name`, so they go to its label or to the `names` around it.
+fn move_name_affixes(element: &mut Element) {
+    let Element::Names(names) = element else { return };
+    let (mut before, mut after, mut affixes) = (&mut names.prefix, &mut names.suffix, None);
+    for child in &mut names.children {
+        match child {
+            NamesChild::Name(name) => affixes = Some(std::mem::take(&mut name.affixes)),
+            NamesChild::Label(label) => match affixes {
+                None => before = &mut label.affixes.suffix,
+                Some(_) => after = &mut label.affixes.prefix,
+            },
+            _ => {}
+        }
+    }
+    let Affixes { prefix, suffix } = affixes.unwrap_or_default();
+    if let Some(prefix) = prefix {
+        before.get_or_insert_default().push_str(&prefix);
+    }
+    if let Some(suffix) = suffix {
+        after.get_or_insert_default().insert_str(0, &suffix);
+    }
+}
+
 /// A work has one type, so a test for several means any of them, even if the style omits to say so.
 fn match_any_type(element: &mut Element) {
     let Element::Choose(choose) = element else { return };
@@ -171,9 +219,12 @@ fn spell_page_label(element: &mut Element) {
 
 /// hayagriva would set the comma after a bold volume in bold too.
 fn set_affixes_apart(element: &mut Element) {
-    let Element::Text(text @ Text { target: TextTarget::Variable { .. }, .. }) = element else {
+    // hayagriva takes these out into the margin, and their affixes only if they have them.
+    let labels = [NumberVariable::CitationNumber.into(), StandardVariable::CitationLabel.into()];
+    if shown_variable(element).is_none_or(|variable| labels.contains(&variable)) {
         return;
-    };
+    }
+    let Element::Text(text) = element else { return };
     let has_affixes = text.affixes.prefix.is_some() || text.affixes.suffix.is_some();
     if !has_affixes || text.quotes || text.formatting == Formatting::default() {
         return;

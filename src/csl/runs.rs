@@ -25,7 +25,7 @@ pub struct Text {
     pub runs: Vec<Run>,
     /// Its first list of names, or the title that stands in for that.
     author: Option<Range<usize>>,
-    /// The names in that, with any "et al." but without a label such as "eds."
+    /// The names in that, without "et al." or a label such as "eds."
     names: Option<Range<usize>>,
 }
 
@@ -53,11 +53,9 @@ impl Text {
     }
 
     pub fn replace_names(&mut self, text: &str) {
-        let Some(names) = self.names.take() else { return };
-        if plain(&self.runs[names.end..]).starts_with(".,") {
-            self.runs[names.end].text = self.runs[names.end].text.replacen('.', "", 1);
+        if let Some(names) = self.names.take() {
+            self.runs.splice(names, [Run::new(text)]);
         }
-        self.runs.splice(names, [Run::new(text)]);
     }
 
     pub fn whole(self) -> Vec<Run> {
@@ -149,7 +147,6 @@ impl<'a> Reader<'a> {
         if is_author {
             self.has_met_names = true;
             self.children(&self.distinction.names.as_ref().unwrap_or(element).children.0);
-            self.take_in_et_al();
             self.text.author = Some(start..self.text.runs.len());
         } else {
             self.children(&element.children.0);
@@ -186,23 +183,6 @@ impl<'a> Reader<'a> {
         self.name_end = runs.len();
         if self.text.author.is_none() {
             self.text.names.get_or_insert(start..start).end = self.name_end;
-        }
-    }
-
-    /// Adds to the names an "et al." that follows them, which may share its run with a label.
-    fn take_in_et_al(&mut self) {
-        let Engine { style, language, .. } = self.engine;
-        let et_al = style.term(Term::Other(OtherTerm::EtAl), language.as_ref());
-        let (Some(names), Some(et_al)) = (&mut self.text.names, et_al) else { return };
-        // Its full stop may be the sentence's too.
-        let (runs, et_al) = (&mut self.text.runs, et_al.trim_end_matches('.'));
-        for index in names.end..runs.len() {
-            if let Some(at) = runs[index].text.find(et_al) {
-                let rest = runs[index].text.split_off(at + et_al.len());
-                runs.insert(index + 1, runs[index].with_text(rest));
-                names.end = index + 1;
-                return;
-            }
         }
     }
 

@@ -106,7 +106,7 @@ fn independent(style: citationberg::Style) -> Result<IndependentStyle, String> {
 impl Parsed {
     fn new(mut csl: IndependentStyle) -> Parsed {
         let omits_locators = !repairs::shows_locators(&mut csl);
-        // hayagriva would leave the "and" between the names that it takes out.
+        // hayagriva would leave the "and" between the names that it takes out, or lose a co-author.
         let list = csl.bibliography.as_mut();
         let for_repeated_names = list.and_then(|list| list.subsequent_author_substitute.take());
         let (citation, is_note) = (&mut csl.citation, csl.settings.class == StyleClass::Note);
@@ -119,7 +119,8 @@ impl Parsed {
         };
         let layout = Layout {
             prefix: layout.prefix.take().unwrap_or_default(),
-            delimiter: layout.delimiter.clone().unwrap_or_default(),
+            // hayagriva would also put it within a work, between the parts of a `choose`.
+            delimiter: layout.delimiter.replace(String::new()).unwrap_or_default(),
             suffix: layout.suffix.take().unwrap_or_default(),
             font,
             is_note,
@@ -140,10 +141,9 @@ impl Parsed {
         }
     }
 
-    /// A term such as "no date", in its short form if it has one.
+    /// The short form of a term such as "no date".
     pub fn term(&self, term: Term, language: Option<&LocaleCode>) -> Option<&str> {
-        let of_form = |form| self.locales(language).find_map(|it| it.term(term, form)?.single());
-        of_form(TermForm::Short).or_else(|| of_form(TermForm::Long))
+        self.locales(language).find_map(|locale| locale.term(term, TermForm::Short)?.single())
     }
 
     pub fn punctuation_in_quote(&self, language: Option<&LocaleCode>) -> bool {
