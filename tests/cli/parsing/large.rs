@@ -50,6 +50,8 @@ const AWKWARD: &[(&str, &str)] = &[
     ("", "[a]{.content-visible}"),
     ("", "::: {.content-hidden}\n# a\n:::\n"),
     ("", "{a "),
+    ("", "a~b\\ \\cd "),
+    ("", "``a'' \\[a "),
     ("", "{a}"),
     ("", "{.a} "),
     ("", "1:::"),
