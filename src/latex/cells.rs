@@ -4,7 +4,9 @@ use super::floats::Size;
 use super::notices::{self, Typed};
 use super::writer::Writer;
 use super::{floats, graphics, inlines, listings, references, tables, text};
-use crate::document::{Cell, CellKind, Control, ControlInput, Graphic, Output, Test, Verdict, url};
+use crate::document::{
+    Cell, CellKind, Control, ControlInput, Graphic, Inline, Output, Test, Verdict, url,
+};
 use crate::post::Kind;
 
 pub fn write(out: &mut Writer, cell: &Cell) -> String {
@@ -56,7 +58,7 @@ fn remark(tex: &str) -> String {
 
 fn verdict(out: &mut Writer, test: &Test) -> String {
     let words = if test.verdict == Verdict::Passed { "passed" } else { "not run" };
-    format!("\\testnote{{{}}}{{{words}}}", text::prose(out, &test.name))
+    format!("\\testnote{{{}}}{{{words}}}", inlines::line(out, &[Inline::Text(test.name.clone())]))
 }
 
 fn output(out: &mut Writer, output: &Output) -> String {

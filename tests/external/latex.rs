@@ -151,7 +151,7 @@ fn a_frame_with_two_columns_takes_every_form() {
     let project = paper();
     project.write(
         "templates/paper.tex",
-        r"\documentclass[twocolumn]{article}{{ preamble }}\begin{document}
+        r"\documentclass[twocolumn]{article}\renewcommand{\rmdefault}{ptm}{{ preamble }}\begin{document}
           \bibliographystyle{plainnat}{{ body }}\makeatletter\@ifpackageloaded{caption}{\fails}{}\end{document}",
     );
     let lone = "//| label: fig-lone\nfigure(\"\").line(\"a\", [0, 1], [0, 1]).show();";
