@@ -117,6 +117,8 @@ test("a cached cell runs once, and again only for a control that reaches it", as
   };
   const first = await beganAfter("factor", 2, 28);
   assert.equal(await beganAfter("factor", 3, 42), first);
-  assert.notEqual(await beganAfter("size", 2, 15), first);
+  const resized = await beganAfter("size", 2, 15);
+  assert.notEqual(resized, first);
+  assert.equal(await beganAfter("factor", 4, 20), resized);
   assert.match(await runItYourself(page), /All 4 outputs match/);
 });
