@@ -125,7 +125,7 @@ fn every_symbol_and_letter_is_set_in_prose_in_code_and_in_a_name() {
     project.write("posts/works.bib", "@book{t, author = {Zed, Émile and Wu, Łukasz and Ho, Яна}, title = {T}, publisher = {P}, year = 1963}");
     // This style makes initials.
     let frame = std::fs::read_to_string(Path::new(REPOSITORY).join("templates/paper.tex")).unwrap();
-    project.write("templates/paper.tex", &frame.replace("plainnat", "abbrvnat"));
+    project.write("templates/paper.tex", frame.replace("plainnat", "abbrvnat"));
     project.ok("export posts/a.md --to latex").says(&["no font for `热`", "the 1 note above"]);
     let text = compile(&project.path("export/a"), "a");
     assert!(text.contains("Тихонов 100% & [U+70ED]") && text.contains("Я. Ho"), "{text}");
@@ -155,7 +155,7 @@ fn a_frame_with_two_columns_takes_every_form() {
           \bibliographystyle{plainnat}{{ body }}\makeatletter\@ifpackageloaded{caption}{\fails}{}\end{document}",
     );
     let lone = "//| label: fig-lone\nfigure(\"\").line(\"a\", [0, 1], [0, 1]).show();";
-    project.write("posts/paper.md", &format!("{}\n{}", project.read("posts/paper.md"), cell(lone)));
+    project.write("posts/paper.md", format!("{}\n{}", project.read("posts/paper.md"), cell(lone)));
     project.ok("export posts/paper.md --to latex");
     let text = compile(&project.path("export/paper"), "paper");
     let used = project.read("export/paper/paper.fls");
