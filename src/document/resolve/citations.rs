@@ -18,8 +18,8 @@ pub struct Citations {
     pub has_links: bool,
     /// Punctuation that follows a raised mark goes before it.
     pub moves_punctuation: bool,
-    /// Indices into `works`, by key.
-    by_key: HashMap<String, Option<usize>>,
+    /// Indices into `works`, by each spelling of their keys.
+    by_key: HashMap<String, usize>,
     plans: HashMap<*const Mention, Plan>,
 }
 
@@ -87,7 +87,7 @@ impl Citations {
     }
 
     pub fn work(&self, key: &str) -> Option<&Work> {
-        Some(&self.works[(*self.by_key.get(key)?)?])
+        Some(&self.works[*self.by_key.get(key)?])
     }
 
     /// The problem with `item`, if it seems to cite a work that the bibliography lacks.
@@ -116,10 +116,14 @@ impl Citations {
         if label_kind(key).is_some() {
             return None;
         }
-        *self.by_key.entry(key.to_string()).or_insert_with(|| {
-            self.works.push(inputs.bibliography.work(key, problems)?);
-            Some(self.works.len() - 1)
-        })
+        let spelling = inputs.bibliography.spelling(key)?;
+        if !self.by_key.contains_key(spelling) {
+            self.works.push(inputs.bibliography.work(spelling, problems)?);
+            self.by_key.insert(spelling.to_string(), self.works.len() - 1);
+        }
+        let index = self.by_key[spelling];
+        self.by_key.insert(key.to_string(), index);
+        Some(index)
     }
 
     fn add_uncited(&mut self, inputs: Inputs, problems: &mut Vec<Diagnostic>) {

@@ -5,7 +5,7 @@ use super::variables;
 use super::work::Work;
 use crate::diagnostic::{Diagnostic, Level, Source};
 use crate::post::Problems;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Long or private, and never shown.
 const UNUSED: [&str; 10] = [
@@ -26,7 +26,7 @@ const NOT_INHERITED: [&str; 6] = ["crossref", "doi", "ids", "label", "shorthand"
 
 /// One file.
 pub struct Database {
-    /// By key in lower case, since BibTeX ignores that in a `crossref`.
+    /// By key in lower case.
     entries: BTreeMap<String, Entry>,
     abbreviations: Abbreviations,
 }
@@ -71,6 +71,13 @@ impl<'a> Bibliography<'a> {
             keys.extend(entries.iter().map(|entry| entry.key.as_str()));
         }
         keys
+    }
+
+    /// `key` as its file spells it. Letter case counts only where it tells two works apart.
+    pub fn spelling(&self, key: &str) -> Option<&'a str> {
+        let spellings = BTreeSet::from_iter(self.find(key).map(|(_, entry)| entry.key.as_str()));
+        let only = spellings.first().filter(|_| spellings.len() == 1);
+        spellings.get(key).or(only).copied()
     }
 
     /// What cannot be read in the entry is shown as it is typed, with a notice.
