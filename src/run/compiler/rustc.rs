@@ -55,9 +55,9 @@ impl Mode {
         match self {
             Mode::Optimised => &["--emit=link,obj,dep-info", "-Ccodegen-units=1"],
             Mode::Light => {
-                &["--emit=link,dep-info", "-Ccodegen-units=16", "-Copt-level=1", "-Clto=off"]
+                &["--emit=link,dep-info", "-Ccodegen-units=256", "-Copt-level=1", "-Clto=off"]
             }
-            Mode::Unoptimised => &["--emit=link,dep-info", "-Ccodegen-units=16", "-Copt-level=0"],
+            Mode::Unoptimised => &["--emit=link,dep-info", "-Ccodegen-units=32", "-Copt-level=0"],
         }
     }
 }
