@@ -169,6 +169,9 @@ impl<'a> Writer<'a> {
 
     /// plotters has no shape with holes.
     fn area(&mut self, rings: &[Vec<Point>], colour: Colour, opacity: f64) {
+        if rings.is_empty() {
+            return;
+        }
         self.paint("fill", colour);
         let ring = |ring: &Vec<Point>| {
             let corners: String =
