@@ -23,7 +23,8 @@ use super::scene::{
 use super::text::plain;
 use super::text::svg::{Lettering, Outliner, escape, units};
 
-const FONTS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
+/// Helvetica comes late, since programs on one Linux machine put different fonts in its place.
+const FONTS: &str = "Arial, 'Liberation Sans', Helvetica, sans-serif";
 /// Older converters know no plain `href`.
 const XLINK: &str = r#" xmlns:xlink="http://www.w3.org/1999/xlink""#;
 /// librsvg's time is quadratic in the markers of one line.
