@@ -111,14 +111,14 @@ impl<'a> Evaluator<'a> {
         let mut one = vec![0.0; x.len()];
         out.fill(0.0);
         for sample in batch {
-            one.fill(0.0);
             match gradient {
                 Some(gradient) => gradient(x, sample, &mut one),
                 None => {
                     differences::gradient(x, None, &mut one, &mut |x| loss(x, sample..sample + 1))
                 }
             }
-            add_scaled(out, 1.0, &one);
+            // For a few variables, `fill` would take longer than the sample's gradient.
+            out.iter_mut().zip(&mut one).for_each(|(sum, one)| *sum += std::mem::take(one));
         }
         scale(out, 1.0 / size as f64);
     }
