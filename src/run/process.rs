@@ -1,6 +1,7 @@
 //! Child processes that have a time limit, can be cancelled, and never outlive docbuild.
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::io::retry_on_intr;
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 use serde::{Deserialize, Serialize};
 use std::env;
 use std::fs::File;
@@ -9,10 +10,13 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 /// The most that a child may print.
 pub const MAX_PRINTED: u64 = 16 << 20;
+/// How often a running child's limits are checked. Each time takes a core from it.
+const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Stops a build from another thread.
 #[derive(Clone, Default)]
@@ -73,8 +77,9 @@ pub fn supervise(
     }
     let _group = Group::around(command, search)?;
     let mut child = command.stdin(Stdio::null()).spawn()?;
-    let start = Instant::now();
+    let (start, end) = (Instant::now(), watch(&child));
     let stopped = loop {
+        let _ = end.recv_timeout(CHECK_INTERVAL);
         let status = child.try_wait()?;
         if floods() {
             break End::Flooded;
@@ -87,12 +92,21 @@ pub fn supervise(
         } else if start.elapsed() > limit {
             break End::TimedOut;
         }
-        let pause = start.elapsed() / 256;
-        std::thread::sleep(pause.clamp(Duration::from_micros(100), Duration::from_millis(10)));
     };
     child.kill()?;
     child.wait()?;
     Ok(stopped)
+}
+
+/// Receives as soon as `child` has ended. Its status is left to be collected.
+fn watch(child: &Child) -> Receiver<()> {
+    let (pid, (sender, receiver)) = (Pid::from_child(child), mpsc::channel());
+    std::thread::spawn(move || {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        let _ = retry_on_intr(|| waitid(WaitId::Pid(pid), options));
+        let _ = sender.send(());
+    });
+    receiver
 }
 
 /// Runs a tool and collects what it prints.
