@@ -99,7 +99,11 @@ pub fn test(index: usize, mut body: fn() -> Outcome) {
 #[inline(never)]
 pub fn isolate(body: impl FnOnce() -> Outcome) {
     let mut body = Some(body);
-    isolate_erased(&mut || body.take().map_or(Ok(()), |body| body()));
+    // Through `map_or`, the whole body would be inlined and optimised once more.
+    isolate_erased(&mut || match body.take() {
+        Some(body) => body(),
+        None => Ok(()),
+    });
 }
 
 fn isolate_erased(body: &mut dyn FnMut() -> Outcome) {
