@@ -123,7 +123,7 @@ fn call_compiler(cx: &Context, to_do: &[ToDo]) -> Result<Vec<CompileResult>> {
     // One post keeps only one core busy, and another can get ready to render it.
     let warm_up = || {
         if to_do.len() == 1 && cx.policy.writes_site {
-            cx.site.theme.warm_up();
+            crate::document::warm_up();
         }
     };
     Ok(rayon::join(compile, warm_up).0)

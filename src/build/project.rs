@@ -72,7 +72,10 @@ pub fn build(
         progress,
     };
 
-    let mut results = build_posts(&cx, &posts, &catalog.posts)?;
+    let mut results = std::thread::scope(|scope| {
+        scope.spawn(|| site.theme.warm_up());
+        build_posts(&cx, &posts, &catalog.posts)
+    })?;
     let mut report = Report { export: cx.export.take(), ..Report::default() };
     if cancel.is_set() {
         return Ok(report);

@@ -32,9 +32,8 @@ impl Theme {
         self.own.iter().any(|source| source.text.contains(word))
     }
 
-    /// Does now what the first page would have to wait for.
+    /// Parses the templates, which the first page would have to wait for.
     pub fn warm_up(&self) {
-        crate::document::warm_up();
         self.tera.get_or_init(|| self.load());
     }
 
