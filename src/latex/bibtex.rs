@@ -45,6 +45,11 @@ const SPELLINGS: [(&str, &str); 11] = [
     ("Ł", r"{\L}"),
     ("ł", r"{\l}"),
 ];
+/// The kinds for which natbib's styles print a `url` but no `doi`.
+const WITHOUT_DOI: [&str; 6] =
+    ["manual", "mastersthesis", "misc", "phdthesis", "techreport", "unpublished"];
+/// Fields that they never print, with their words in the `note`.
+const NOTED: [(&str, &str); 2] = [("version", "Version"), ("translator", "Translated by")];
 /// Their values are no TeX.
 const VERBATIM: [&str; 3] = ["url", "doi", "eprint"];
 
@@ -105,13 +110,36 @@ fn translate(kind: &str, fields: &mut Fields) {
     {
         added.push(("url", field("eprint").map(|id| format!("https://arxiv.org/abs/{id}"))));
     }
+    if WITHOUT_DOI.contains(&kind) {
+        let address = |doi: String| match doi.starts_with("http") {
+            true => doi,
+            false => format!("https://doi.org/{doi}"),
+        };
+        added.push(("url", field("doi").map(address)));
+    }
+    added.push(("year", Some("n.d.".into())));
+    let noted = NOTED.map(|(name, words)| Some(format!("{words} {}", field(name)?)));
+    let number = field("number").filter(|_| kind == "misc");
+    let notes = Vec::from_iter([field("note"), number].into_iter().chain(noted).flatten());
     for (name, value) in added {
         if let Some(value) = value {
             fields.entry(name).or_insert(value);
         }
     }
+    if !notes.is_empty() {
+        fields.insert("note", notes.join(". "));
+    }
     if let Some(subtitle) = fields.remove("subtitle") {
         fields.entry("title").and_modify(|title| *title += &format!(": {subtitle}"));
+    }
+    // As on the page, the title stands in for an author. BibTeX would cite the start of the key.
+    let has_editor = fields.contains_key("editor") && ["book", "inbook"].contains(&kind);
+    if !fields.contains_key("author")
+        && !has_editor
+        && kind != "proceedings"
+        && let Some(title) = fields.remove("title")
+    {
+        fields.insert("author", format!("{{{title}}}"));
     }
     if let Some(given) = fields.get_mut("type")
         && let Some((_, words)) = TYPES.iter().find(|(key, _)| key == given)

@@ -28,7 +28,12 @@ pub fn div(out: &mut Writer, div: &Div) -> String {
             ("proof".into(), heading + &references::anchor(out, id))
         }
         FrameKind::Callout { name, .. } => {
-            let title = if title.is_empty() { text::prose(out, name) } else { title };
+            // Paper has no colour or icon to say what kind of box it is.
+            let title = match text::prose(out, name) {
+                kind if title.is_empty() => kind,
+                _ if document::text::plain(&div.title).contains(&**name) => title,
+                kind => format!("{kind}: {title}"),
+            };
             ("callout".into(), format!("{{{title}}}{}", references::anchor(out, id)))
         }
         FrameKind::File | FrameKind::Group => return titled(out, id, &title, &div.content),

@@ -41,14 +41,18 @@ fn command(citation: &Citation, items: &[(String, String, String)]) -> String {
     }
     let part = |(index, (before, key, after)): (usize, &(String, String, String))| {
         let is_year = citation.items[index].omits_author || (index == 0 && citation.is_narrative);
-        let name = if is_year { "citeyear" } else { "citealp" };
         let joint = match citation.items[index].runs_on {
             _ if index == 0 => "",
             true if before.starts_with(',') => "",
             true => " ",
             false => "; ",
         };
-        format!("{joint}\\{name}{}{{{key}}}", options(before, after))
+        // `\citeyear` prints no words before the year.
+        let space = if before.is_empty() { "" } else { " " };
+        match is_year {
+            true => format!("{joint}{before}{space}\\citeyear{}{{{key}}}", options("", after)),
+            false => format!("{joint}\\citealp{}{{{key}}}", options(before, after)),
+        }
     };
     let parts = String::from_iter(items.iter().enumerate().map(part));
     match citation.is_narrative {

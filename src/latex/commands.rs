@@ -16,6 +16,15 @@ const LETTERS_AND_ACCENTS: [&str; 20] = [
     "AA", "ss",
 ];
 
+/// The same holds for these, which the paper's own text is made with.
+#[rustfmt::skip]
+const STRUCTURE: [&str; 32] = [
+    "appendix", "author", "caption", "centering", "cite", "date", "emph", "footnote", "hline", "href",
+    "include", "input", "item", "label", "large", "line", "newline", "noindent", "par", "paragraph",
+    "protect", "quote", "ref", "section", "small", "space", "subsection", "table", "figure", "thanks",
+    "title", "url",
+];
+
 /// Their argument is text.
 const TEXT_COMMANDS: [&str; 13] = [
     "text",
@@ -57,7 +66,8 @@ fn in_mode(out: &mut Writer, tex: &str, mut is_text: bool) -> String {
 
 /// The name that a macro of the post has in the paper.
 pub fn own_name(name: &str) -> String {
-    if LETTERS_AND_ACCENTS.contains(&name) { format!("my{name}") } else { name.to_string() }
+    let is_taken = LETTERS_AND_ACCENTS.contains(&name) || STRUCTURE.contains(&name);
+    if is_taken { format!("my{name}") } else { name.to_string() }
 }
 
 /// TeX for the command that starts `tex`, and the length of what it stands for.

@@ -44,12 +44,12 @@ impl Losses {
 
     /// In the order of the post.
     pub fn notices(&self, source: &Source, post: &Post, links: &Destinations) -> Vec<Diagnostic> {
-        if self.things.is_empty() && self.characters.is_empty() {
+        if self.things.is_empty() && self.characters.is_empty() && post.page_conditions.is_empty() {
             return Vec::new();
         }
         let prose = prose(&source.text, post);
         let markup = without_code(&prose);
-        let mut found = Vec::new();
+        let mut found = Vec::from_iter(post.page_conditions.iter().map(as_on_page));
         for (origin, typed, message, hint) in &self.things {
             let mut places = Vec::from_iter(
                 match (origin, typed) {
@@ -94,6 +94,12 @@ impl Losses {
 
 /// A place, a message and a hint.
 type Found = (Option<Range<usize>>, String, &'static str);
+
+fn as_on_page(condition: &Span) -> Found {
+    let message = "the paper shows and hides what the page does, despite this condition";
+    let hint = "to have it otherwise, export to LaTeX and edit the paper";
+    (Some(condition.start..condition.end), message.into(), hint)
+}
 
 fn no_font(place: Option<Range<usize>>, characters: &str) -> Found {
     let mut quoted = String::from_iter(characters.chars().take(MOST_QUOTED));

@@ -10,6 +10,8 @@ pub struct Problems<'a> {
     pub source: &'a Source,
     pub found: Vec<Diagnostic>,
     pub notices: Vec<Notice>,
+    /// The conditions that would show or hide something else in a PDF.
+    pub page_conditions: Vec<Span>,
 }
 
 /// Something that has no effect. It is kept apart from errors, since it stops no reuse of a page.
@@ -28,7 +30,7 @@ impl Notice {
 
 impl<'a> Problems<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Problems { source, found: Vec::new(), notices: Vec::new() }
+        Problems { source, found: Vec::new(), notices: Vec::new(), page_conditions: Vec::new() }
     }
 
     /// Each message is given once in a file.

@@ -159,3 +159,14 @@ fn biblatexs_entries_are_put_in_bibtexs_terms() {
         assert!(entries.contains(wanted), "no `{wanted}` in:\n{entries}");
     }
 }
+
+#[test]
+fn a_condition_that_tells_the_page_from_the_paper_gets_a_notice() {
+    let project = Project::with_post(
+        "::: {.content-visible when-format=pdf}\nA\n:::\n\n[B]{.content-hidden unless-format=html}\n\n\
+         [C]{.content-hidden when-format=docx}\n",
+    );
+    project.ok("build").never_says(&["condition"]);
+    let ran = project.ok(EXPORT).says(&["despite this condition", "a.md:1:", "a.md:5:"]);
+    ran.never_says(&["a.md:7:"]);
+}

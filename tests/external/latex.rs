@@ -191,3 +191,42 @@ fn a_heat_map_has_no_seams() {
     let step = pixels.iter().zip(&pixels[200..]).map(|(above, below)| above.abs_diff(*below));
     assert!(step.max().unwrap() < 12);
 }
+
+#[test]
+fn citations_keep_their_words_and_lead_to_whole_entries() {
+    let project = Project::with_post(
+        "---\ntitle: T\nbibliography: w.bib\n---\n\n\
+         [@a; but see -@b], Ash [-@a], [@noauthor_x] and [@tool].\n",
+    );
+    project.write(
+        "posts/w.bib",
+        "@book{a, author = {Ash}, year = 2001} @book{b, author = {Ash}, year = 2002}
+         @article{noauthor_x, title = {Editorial}, journal = {Nature}, year = 2019}
+         @software{tool, author = {Birch}, title = {Tool}, version = {1.2}, doi = {10.1/x}}",
+    );
+    let text = || {
+        project.ok("export posts/a.md --to latex");
+        compile(&project.path("export/a"), "a")
+    };
+    let by_year = text();
+    let cited = "(Ash, 2001; but see 2002), Ash (2001), (Editorial, 2019) and (Birch, n.d.).";
+    for wanted in [cited, "https://doi.org/10.1/x", "Version 1.2"] {
+        assert!(by_year.contains(wanted), "no `{wanted}` in:\n{by_year}");
+    }
+    project.edit("posts/a.md", "title: T", "title: T\ncsl: ieee");
+    std::fs::remove_dir_all(project.path("export")).unwrap();
+    let by_number = text();
+    assert!(by_number.contains("[1; but see 2], Ash [1], [3] and [4]."), "{by_number}");
+}
+
+#[test]
+fn a_macro_may_have_the_name_of_a_command_for_text() {
+    let project = Project::with_post(
+        "---\ntitle: T\n---\n\n$$\\newcommand{\\input}{x}\\newcommand{\\item}{y}$$\n\n\
+         - $\\input + \\item$\n\n| head |\n|---|\n| body |\n\n\
+         ::: {.callout-warning title=Acid}\nWords.\n:::\n",
+    );
+    project.ok("export posts/a.md --to latex");
+    let text = compile(&project.path("export/a"), "a");
+    assert!(text.contains("head body") && text.contains("Warning: Acid"), "{text}");
+}

@@ -28,6 +28,8 @@ pub struct Post {
     pub references: Vec<Link>,
     pub first_inline_note: Option<Span>,
     pub notices: Vec<Notice>,
+    /// The conditions that would show or hide something else in a PDF.
+    pub page_conditions: Vec<Span>,
     /// False after a problem that leaves the post's code in doubt.
     pub runnable: bool,
 }

@@ -54,6 +54,7 @@ impl<'a> PostBuilder<'a> {
         }
         numbering::number(&mut self.post.targets, self.post.front.defaults.number_depth);
         self.post.notices = self.problems.notices;
+        self.post.page_conditions = self.problems.page_conditions;
         (self.post, self.problems.found)
     }
 

@@ -21,8 +21,8 @@ pub struct Condition {
     pub rest: String,
 }
 
-/// What the attributes of a box, a span or a fence say of its being shown, if anything.
-fn parse(attributes: &str) -> Result<Option<Condition>, Mistake> {
+/// What the attributes of a box, a span or a fence say of its being shown in the target format.
+fn parse(attributes: &str, is_target: fn(&str) -> bool) -> Result<Option<Condition>, Mistake> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
             r#"([.#]?)(content\.(?:hidden|visible)|[\w-]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s{}]+))?"#,
@@ -53,7 +53,7 @@ fn parse(attributes: &str) -> Result<Option<Condition>, Mistake> {
             if conditions.iter().any(|(key, _)| *key == meant) {
                 return Err(Mistake::new(format!("`{meant}` is set twice"), "keep one of them"));
             }
-            conditions.push((meant, holds(meant, value)?));
+            conditions.push((meant, holds(meant, value, is_target)?));
         } else {
             if name == "class" && value.is_some_and(is_meant) {
                 return Err(unknown_attribute(format!("write a class as `.{HIDDEN}`")));
@@ -85,7 +85,14 @@ fn parse(attributes: &str) -> Result<Option<Condition>, Mistake> {
 
 /// As [`parse`], but a mistake is reported at `span`, and hides the content.
 pub fn parse_or_hide(attributes: &str, span: Span, problems: &mut Problems) -> Option<Condition> {
-    parse(attributes).unwrap_or_else(|mistake| {
+    let on_page = parse(attributes, formats::is_html);
+    if let Ok(Some(on_page)) = &on_page
+        && let Ok(Some(on_paper)) = parse(attributes, formats::is_latex)
+        && on_paper.is_shown != on_page.is_shown
+    {
+        problems.page_conditions.push(span);
+    }
+    on_page.unwrap_or_else(|mistake| {
         problems.add(span, mistake.message, &mistake.hint);
         Some(Condition { is_shown: false, is_qualified: true, rest: attributes.to_string() })
     })
@@ -93,7 +100,7 @@ pub fn parse_or_hide(attributes: &str, span: Span, problems: &mut Problems) -> O
 
 /// Whether `attributes` have a condition, or a misspelling of one.
 pub fn is_meant(attributes: &str) -> bool {
-    !matches!(parse(attributes), Ok(None))
+    !matches!(parse(attributes, formats::is_html), Ok(None))
 }
 
 /// Takes a condition that holds out of the attributes.
@@ -121,7 +128,7 @@ fn sounds_like_condition(key: &str) -> bool {
     key.split(['-', '_']).any(|word| words.contains(&word))
 }
 
-fn holds(key: &str, value: &str) -> Result<bool, Mistake> {
+fn holds(key: &str, value: &str, is_target: fn(&str) -> bool) -> Result<bool, Mistake> {
     if !key.ends_with("-format") {
         let hint = format!(
             "docbuild has `when-format` and `unless-format`; `.{HIDDEN}` alone always hides"
@@ -137,12 +144,16 @@ fn holds(key: &str, value: &str) -> Result<bool, Mistake> {
         };
         return Err(Mistake::new(format!("unknown format `{value}`"), hint));
     }
-    Ok(formats::is_html(&format) == (key == "when-format"))
+    Ok(is_target(&format) == (key == "when-format"))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::parse;
+    use super::*;
+
+    fn parse(attributes: &str) -> Result<Option<Condition>, Mistake> {
+        super::parse(attributes, formats::is_html)
+    }
 
     #[test]
     fn the_class_applies_when_all_its_conditions_hold() {

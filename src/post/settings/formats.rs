@@ -19,6 +19,10 @@ pub fn is_html(format: &str) -> bool {
     HTML.contains(&base_format(format))
 }
 
+pub fn is_latex(format: &str) -> bool {
+    ["pdf", "latex"].contains(&base_format(format))
+}
+
 pub fn is_known(format: &str) -> bool {
     names().any(|name| name == base_format(format))
 }
