@@ -59,7 +59,8 @@ fn report_foreign(html: &Snippet, tag: &Tag, builder: &mut PostBuilder) {
     let name = &html.text[tag.range.start + 1..][..tag.name.len()];
     // `Vec<T>` or `<Listing caption="…">`, but not `<BR>` or `<A href="…">`.
     let is_type = name.starts_with(char::is_uppercase)
-        && (name.contains(char::is_lowercase) || (name.len() == 1 && !"ABIPQSU".contains(name)));
+        && (name.contains(char::is_lowercase) || (name.len() == 1 && !"ABIPQSU".contains(name)))
+        || is_primitive(name);
     let is_box = tag.name == "div"
         && (has_class(&["callout", "panel-tabset"])
             || value("id") == "refs"
@@ -81,6 +82,13 @@ fn report_foreign(html: &Snippet, tag: &Tag, builder: &mut PostBuilder) {
             "use a character or an image, or load their style sheet in `templates/head.html`";
         builder.problems.notice(span, "docbuild comes with no icons", hint);
     }
+}
+
+/// The start of what `Option<f64>` or `Box<dyn Error>` has in its brackets.
+fn is_primitive(name: &str) -> bool {
+    let is_width = |rest| ["8", "16", "32", "64", "128", "size"].contains(&rest);
+    name.strip_prefix(['f', 'i', 'u']).is_some_and(is_width)
+        || ["bool", "char", "dyn", "impl", "str"].contains(&name)
 }
 
 /// Pandoc reads the Markdown between the tags of a `block`, which here would be shown as typed.

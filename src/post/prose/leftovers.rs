@@ -77,3 +77,17 @@ fn bracketed(nodes: &[Node]) -> Option<&str> {
     };
     (&**open == "[" && &**close == "]").then_some(words)
 }
+
+/// A list or a quotation starts at `at`, after a paragraph. In mid-sentence its mark may be a minus,
+/// a plus or a greater-than sign, as it is to Pandoc.
+pub fn refuse_wrapped_sign(text: &Snippet, at: usize, builder: &mut PostBuilder) {
+    let sign = text.text.len() - text.text[at..].trim_start().len();
+    let above = text.text[..sign].trim_end_matches(' ').strip_suffix('\n').unwrap_or_default();
+    let is_mid_sentence =
+        above.trim_end_matches(' ').ends_with(|c: char| c.is_alphanumeric() || ",)$`".contains(c));
+    if is_mid_sentence && !builder.is_hiding && builder.dialect() == Dialect::Pandoc {
+        let message = "this line may go on with the sentence above, or start a list or a quotation";
+        let hint = "join it to the line above, or leave a blank line between them";
+        builder.problems.add(text.span(sign..sign + 1), message, hint);
+    }
+}

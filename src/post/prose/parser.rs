@@ -126,6 +126,12 @@ impl<'p, 's> Parser<'p, 's> {
         if matches!(tag, Tag::Table(_)) {
             self.tables.start_table(&mut self.nodes);
         }
+        if matches!(tag, Tag::List(_) | Tag::BlockQuote(_))
+            && self.open.is_empty()
+            && matches!(self.nodes.last(), Some(Node::Markdown(Event::End(TagEnd::Paragraph))))
+        {
+            leftovers::refuse_wrapped_sign(self.text, range.start, self.builder);
+        }
         self.open.push(self.nodes.len());
         let span = self.text.span(range.clone());
         let node = match tag {

@@ -318,6 +318,11 @@ fn around_last(expression: &str, role: &Role) -> (String, String) {
             format!(") {{ __value => {judged} }})?"),
         );
     }
+    // That is how rustdoc is told that a block uses `?`.
+    let compact = rust::compact(expression);
+    if compact.starts_with("Ok::<") && compact.ends_with(">(())") {
+        return ("let _ = ".into(), String::new());
+    }
     ("::docbuild::cell::show::last(match &(".into(), format!(") {{ __value => {exact} }})"))
 }
 
