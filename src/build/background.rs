@@ -6,11 +6,11 @@ use super::execute::{Request, Run, Status};
 use super::job::Runnable;
 use super::session::restart::{Change, Echoes, FileKind, Restart, Situation};
 use super::session::{HeldRun, PATIENCE, Pass, PassKind, QuickRun, RunId, State, Writer};
-use super::{reuse, running_cells, written};
+use super::{inputs, reuse, running_cells, written};
 use crate::diagnostic::Result;
 use crate::disk::{Digest, FileTime};
 use crate::project::is_post;
-use crate::run::{Mode, Reach, Recording, Running};
+use crate::run::{Mode, Reach, Running};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -63,9 +63,9 @@ impl Post<'_> {
         if let Some(running) = self.held().as_ref().and_then(HeldRun::running) {
             return self.unfinished(running);
         }
-        if self.earlier().is_some_and(|earlier| earlier.awaited_by.is_some()) {
-            let nothing_yet = Recording::empty(self.request.runnable.compiled.uncut);
-            return Ok(Run::with_status(Status::Unfinished, Some(nothing_yet)));
+        if let Some(earlier) = self.earlier().filter(|earlier| earlier.awaited_by.is_some()) {
+            let so_far = running_cells::outputs_so_far(self.request, &earlier)?;
+            return Ok(Run::with_status(Status::Unfinished, Some(so_far)));
         }
         Ok(Run::with_status(Status::Deferred, None))
     }
@@ -128,10 +128,14 @@ impl Post<'_> {
         });
         Situation {
             changes: changes.into_iter().map(change).collect(),
-            has_other_inputs: held.inputs != self.inputs,
+            has_other_inputs: self.has_other_inputs(held),
             reads_anything: runnable.compiled.reach >= Reach::Reads && inputs.is_none(),
             may_write: runnable.compiled.has_effects(),
         }
+    }
+
+    fn has_other_inputs(&self, held: &HeldRun) -> bool {
+        held.inputs != self.inputs || held.stamp.is_some_and(|then| then != self.request.stamp)
     }
 
     fn start(&self, echoes: Echoes) -> Result<Option<HeldRun>> {
@@ -150,6 +154,8 @@ impl Post<'_> {
             awaited_by: None,
             program: self.program,
             inputs: self.inputs,
+            stamp: Some(self.request.stamp),
+            code_to_cells: running_cells::code_to_cells(&self.request.runnable.job),
             changes_before,
             echoes,
             state,
@@ -239,12 +245,14 @@ impl Post<'_> {
             }
         }
         let shared = reuse::shared_cells(&held.cell_keys, &self.request.cell_keys);
-        self.request.keep_cells(&execution.cells[..shared]);
-        let run = self.request.conclude(execution, start, held.inputs == self.inputs);
+        self.request.keep_cells(&execution.cells[..shared], held.stamp);
+        let run = self.request.conclude(execution, start, !self.has_other_inputs(held));
         if let Some(recording) = run.recording.clone() {
             let was_slow = running.start.elapsed() > SLOW;
+            let stamp = inputs::stamp(source, self.request.inputs);
             self.update(|held| {
-                held.state = State::Ended { recording, written: Vec::new(), was_slow }
+                held.state = State::Ended { recording, written: Vec::new(), was_slow };
+                held.stamp.take_if(|then| *then == stamp);
             });
         }
         if self.situation(held).restart(&held.echoes) != Restart::No {

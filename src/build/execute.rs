@@ -46,6 +46,8 @@ pub struct Request<'a> {
     pub source: &'a PostSource,
     pub runnable: &'a Runnable<'a>,
     pub inputs: Option<&'a Inputs>,
+    /// That of the inputs, when they were read.
+    pub stamp: Digest,
     pub cache: PostCache,
     /// None if the run is neither reused nor kept.
     key: Option<Digest>,
@@ -65,6 +67,7 @@ impl<'a> Request<'a> {
             source,
             runnable,
             inputs,
+            stamp: inputs::stamp(source, inputs),
             cache: PostCache::of(cx.project, &source.slug),
             key: reuse::run_key(cx.policy, cx.toolchain, source, runnable, inputs),
             cell_keys: reuse::cell_keys(cx.toolchain, runnable, inputs),
@@ -100,7 +103,7 @@ impl<'a> Request<'a> {
         let may_write = self.key.is_some() && compiled.has_effects();
         let start = if may_write { FileTime::now(&self.cx.project.scratch()) } else { None };
         let execution = self.cx.runner.run(job, compiled, &self.offers())?;
-        self.keep_cells(&execution.cells);
+        self.keep_cells(&execution.cells, Some(self.stamp));
         if compiled.has_effects() {
             self.cache.note_trial_files(false);
         }
@@ -118,9 +121,13 @@ impl<'a> Request<'a> {
         offers
     }
 
-    /// The `results` are from an optimised run that began with the keys of this request.
-    pub fn keep_cells(&self, results: &[Option<CellResult>]) {
-        if results.iter().any(Option::is_some) && self.has_same_inputs() {
+    /// The `results` are from an optimised run that began with the keys of this request, when the
+    /// inputs had this `stamp`.
+    pub fn keep_cells(&self, results: &[Option<CellResult>], stamp: Option<Digest>) {
+        if results.iter().any(Option::is_some)
+            && stamp == Some(self.stamp)
+            && self.has_same_inputs()
+        {
             self.cache.keep_cells(&self.cell_keys, !self.cx.policy.moved.is_empty(), results);
         }
     }
@@ -145,6 +152,7 @@ impl<'a> Request<'a> {
 
     fn has_same_inputs(&self) -> bool {
         inputs::read(self.source).is_ok_and(|after| after.as_ref() == self.inputs)
+            && inputs::stamp(self.source, self.inputs) == self.stamp
     }
 }
 

@@ -1,7 +1,8 @@
 //! The files that a post's `inputs:` names.
 
+use super::written;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::disk::{self, Digest};
+use crate::disk::{self, Digest, FileFingerprint};
 use crate::project::PostSource;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -40,4 +41,13 @@ pub fn read(source: &PostSource) -> Result<Option<Inputs>> {
         }
     }
     Ok(Some(inputs))
+}
+
+/// Changes with each write to one of the `inputs`, even one that is undone. A run that saw such a
+/// write may have read anything. The files that the post plainly writes itself are left out.
+pub fn stamp(source: &PostSource, inputs: Option<&Inputs>) -> Digest {
+    let names = inputs.into_iter().flat_map(Inputs::keys);
+    let files = names.map(|name| disk::normalized(&source.folder().join(name)));
+    let others = files.filter(|file| !written::is_written_by(source, file));
+    Digest::of(&Vec::from_iter(others.map(|file| FileFingerprint::of_metadata(&file))))
 }

@@ -105,10 +105,10 @@ pub fn build(
     }
     let skipped = results.iter().filter(|result| result.is_skipped);
     let skipped = skipped.map(|result| result.source.slug.clone()).collect();
+    let pass = policy.pass.as_ref().filter(|_| policy.judges);
+    pass.inspect(|pass| pass.note_unfinished(&results));
     add_to_report(results, &mut report);
-    if let Some(pass) = &policy.pass
-        && policy.judges
-    {
+    if let Some(pass) = pass {
         pass.conclude(&report.posts, &skipped);
     }
     Ok(report)

@@ -30,7 +30,8 @@ pub fn serve(project: Project, port: Option<u16>) -> Result<ExitCode, Vec<Diagno
 
 fn state(Built { report, runs, .. }: &Built) -> String {
     let at_defaults = || runs.iter().filter(|run| run.id.tab.is_none()).map(|run| &run.phase);
-    let running = at_defaults().filter(|it| matches!(it, Phase::Running { .. } | Phase::Queued));
+    let running = at_defaults()
+        .filter(|it| matches!(it, Phase::Running { .. } | Phase::Queued | Phase::Updating));
     let stopped = at_defaults().filter(|it| matches!(it, Phase::Stopped { .. }));
     let mut parts = Vec::new();
     if report.failed() {

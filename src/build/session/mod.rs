@@ -14,11 +14,12 @@ pub use runs::{Phase, RunId, RunStatus};
 pub(super) use speeds::QuickRun;
 
 use super::report::PostReport;
+use super::result::{PostResult, Product};
 use crate::project::{Catalog, PostSource};
 use changes::ChangeLog;
 use runs::Runs;
 use speeds::Speeds;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -30,6 +31,8 @@ pub struct Session {
     speeds: Mutex<Speeds>,
     /// The last report of each post that had problems.
     reports: Mutex<HashMap<String, PostReport>>,
+    /// The file of each post whose page waits for a slow run, by its slug.
+    unfinished: Mutex<BTreeMap<String, String>>,
     /// Asks for a build of the post at this path, whose run has new results.
     pub(super) wake: Arc<dyn Fn(&Path) + Send + Sync>,
 }
@@ -57,6 +60,7 @@ impl Session {
             changes: Mutex::default(),
             speeds: Mutex::default(),
             reports: Mutex::default(),
+            unfinished: Mutex::default(),
             wake: Arc::new(wake),
         }
     }
@@ -72,7 +76,14 @@ impl Session {
     }
 
     pub fn statuses(&self) -> Vec<RunStatus> {
-        self.runs().statuses()
+        let mut statuses = self.runs().statuses();
+        for (post, file) in self.unfinished.lock().unwrap().iter() {
+            let id = RunId { post: post.clone(), tab: None };
+            if statuses.iter().all(|status| status.id != id) {
+                statuses.push(RunStatus { id, file: file.clone(), phase: Phase::Updating });
+            }
+        }
+        statuses
     }
 
     /// Stops a run, which keeps its outputs so far until its post changes.
@@ -113,6 +124,18 @@ impl Pass {
             _ => None,
         };
         move |post| only.is_none_or(|paths| paths.contains(&post.path))
+    }
+
+    /// A post stays unfinished from one slow run to the next, until it has a page or a problem.
+    pub(super) fn note_unfinished(&self, results: &[PostResult]) {
+        let mut unfinished = self.session.unfinished.lock().unwrap();
+        let is_unfinished = |result: &&PostResult| {
+            matches!(result.product, Product::Nothing)
+                && !result.report.failed()
+                && (!result.needs_full_pass || unfinished.contains_key(&result.source.slug))
+        };
+        let posts = results.iter().filter(is_unfinished).map(|result| result.source);
+        *unfinished = posts.map(|post| (post.slug.clone(), post.source.name.clone())).collect();
     }
 
     /// Remembers the posts' reports, and drops the runs that none of them needs any more.

@@ -27,6 +27,10 @@ pub struct HeldRun {
     pub program: Digest,
     /// A digest of its declared inputs, included files and crates.
     pub inputs: Digest,
+    /// That of its declared inputs as it began. None once it has ended with them untouched.
+    pub stamp: Option<Digest>,
+    /// For each cached cell, a digest of the code up to its end, as it is typed.
+    pub code_to_cells: Vec<Digest>,
     /// Those of its cached cells as it began. None for a quick program, whose results nothing keeps.
     pub cell_keys: Vec<Digest>,
     /// How many of those cells have ended, and been kept.
@@ -78,6 +82,8 @@ pub struct RunStatus {
 #[serde(tag = "phase", rename_all = "lowercase")]
 pub enum Phase {
     Queued,
+    /// Its page still waits for a slow run, which is about to begin or has just ended.
+    Updating,
     /// `sent` grows with each output.
     Running {
         place: Option<String>,

@@ -43,6 +43,8 @@ function rowOf(run) {
       return { key, text: `Stopped at ${where}`, button: ["Run again", again] };
     case "doubtful":
       return { key, text: `${run.changed} changed during each run of ${where}, so a cell is taken to write it.`, button: ["Run again", again] };
+    case "updating":
+      return { key, text: `Updating ${where}` };
     default:
       return { key, text: `${where} waits for the other posts' runs` };
   }
@@ -111,6 +113,8 @@ async function fetchOutcome(isNewBuild) {
     const ownProblems = trial.problems.filter(({ text }) => news.problems.every((known) => known.text !== text));
     const problems = ownProblems.map(({ text }) => ({ post, text: `With ${values}:\n${text}` }));
     if (hasMoved) return { html: own, problems, isOwnPage: true };
+    // Its own page is older than the outputs so far that are shown.
+    if (ownRun()?.phase === "updating") return { html: null, problems: [] };
   }
   return { html: own ?? (await fetchOwnPage()), problems: [], isOwnPage: true };
 }
@@ -128,7 +132,7 @@ async function refresh() {
     outcome = await fetchOutcome(isNewBuild).catch(() => ({ html: null, problems: [STOPPED] }));
     if (outcome.html !== null) swap(parse(outcome.html));
     // The outputs are not those of the moved controls.
-    if (outcome.isOwnPage && moved.size > 0 && !isWanted) [...document.querySelectorAll("div.cell")].flatMap(outputsOf).forEach(fade);
+    if (outcome.isOwnPage && moved.size > 0) [...document.querySelectorAll("div.cell")].flatMap(outputsOf).forEach(fade);
     if (outcome.isOwnPage || outcome.is_unfinished || isWanted) showMoved();
     if (isNewBuild) refreshImages(news.build);
     showState();

@@ -174,6 +174,11 @@ fn edits_below_a_running_cached_cell_do_not_start_it_again() {
     project.edit("posts/a.md", "1 + 1", "1 + unknown");
     preview.reports("unknown");
     project.edit("posts/a.md", "1 + unknown", "1 + 2");
+    eventually(|| {
+        let so_far = preview.glimpse("one", &json!([]))["html"].to_string();
+        let is_new = so_far.contains(&began) && !so_far.contains("unknown");
+        if is_new { Ok(()) } else { Err(so_far) }
+    });
     project.edit("posts/a.md", "[]\n---\n", "[]\n---\nAbove is `{rust} 7`.\n\n");
     preview.has_run(json!({ "phase": "running", "place": "posts/a.md:6" }));
     eventually(|| {
@@ -204,4 +209,63 @@ fn a_running_cached_cell_starts_again_for_an_edit_that_reaches_it_and_stays_stop
     preview.has_run(json!({ "phase": "stopped" }));
     preview.post("forget", json!({ "post": "a" }));
     preview.shows("/a.html", "1 + 2 = 3");
+}
+
+#[test]
+fn a_post_is_under_way_between_one_slow_run_and_the_next() {
+    let project = Project::with_post(&gated_cell());
+    let preview = Preview::of(&project);
+    let first = when_it_began(&preview);
+    eventually(|| if preview.news("")["build"] != "" { Ok(()) } else { Err("no build") });
+    project.edit("posts/a.md", "as_nanos()", "as_nanos() + 0");
+    eventually(|| {
+        assert_ne!(preview.news("")["runs"], json!([]));
+        let so_far = preview.glimpse("one", &json!([])).to_string();
+        if so_far.contains("began 1") && !so_far.contains(&first) { Ok(()) } else { Err(so_far) }
+    });
+    project.write("posts/.gate", "");
+    preview.settles();
+}
+
+/// A post that says whether `d.txt` was ever B before there was a gate.
+fn patient_reader() -> Project {
+    let cached = r#"//| cache: true
+let mut saw_b = false;
+while !std::path::Path::new(".gate").exists() {
+    saw_b |= std::fs::read_to_string("d.txt")? == "B";
+    std::thread::sleep(std::time::Duration::from_millis(5));
+}"#;
+    let cells = [r#"std::fs::write(".started", "")?;"#, cached, "show!(saw_b); 1 + 1"].map(cell);
+    let project = Project::with_post(&format!("---\ninputs: [d.txt]\n---\n{}", cells.concat()));
+    project.write("posts/d.txt", "A");
+    project
+}
+
+fn change_and_undo(project: &Project) {
+    project.write("posts/d.txt", "B");
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    project.write("posts/d.txt", "A").write("posts/.gate", "");
+}
+
+#[test]
+fn nothing_is_kept_of_a_run_that_read_an_input_which_was_then_put_back() {
+    let project = patient_reader();
+    let mut build = project.command("build").stderr(Stdio::null()).spawn().unwrap();
+    wait_for_endless_run(&project);
+    change_and_undo(&project);
+    assert!(build.wait().unwrap().success());
+    project.ok("build");
+    assert!(project.read("site/a.html").contains("saw_b = false"));
+
+    let project = patient_reader();
+    let preview = Preview::of(&project);
+    wait_for_endless_run(&project);
+    preview.has_run(json!({ "phase": "running" }));
+    project.edit("posts/a.md", "1 + 1", "1 + unknown");
+    preview.reports("unknown");
+    change_and_undo(&project);
+    project.edit("posts/a.md", "1 + unknown", "1 + 1");
+    preview.shows("/a.html", "saw_b = false");
+    project.ok("build");
+    assert!(project.read("site/a.html").contains("saw_b = false"));
 }
